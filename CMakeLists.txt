@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(shipshape VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SHIPSHAPE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(cmake/dependencies.cmake)
+
+# Fused multiply-adds would make the output depend on the processor.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(shipshape STATIC ${library_sources})
+add_library(shipshape::shipshape ALIAS shipshape)
+target_compile_features(shipshape PUBLIC cxx_std_20)
+target_include_directories(shipshape PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(shipshape PRIVATE ${shipshape_dependencies})
+target_precompile_headers(shipshape PRIVATE
+  <algorithm> <filesystem> <functional> <map> <optional> <ranges> <span> <string> <vector>
+  <Eigen/Geometry> <fmt/format.h> <nlohmann/json.hpp>)
+include(cmake/fingerprint.cmake)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(shipshape_cli ${cli_sources})
+set_target_properties(shipshape_cli PROPERTIES OUTPUT_NAME shipshape)
+target_include_directories(shipshape_cli PRIVATE src)
+target_link_libraries(shipshape_cli PRIVATE shipshape CLI11::CLI11 fmt::fmt indicators::indicators
+                                            nlohmann_json::nlohmann_json)
+
+if(SHIPSHAPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

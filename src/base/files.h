@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/bytes.h"
+
+namespace shipshape {
+
+using Path = std::filesystem::path;
+
+/// The whole of a regular file. Errors name it.
+Blob read_file(const Path& path);
+
+/// How much a written file must survive.
+enum class Durability : std::uint8_t {
+    process_crash,  ///< Enough for files that carry their own checksum and can be made again.
+    power_loss,
+};
+
+/// Replaces `path` in one step, making its folders: a reader sees the old bytes or the new, never a part.
+void write_file(const Path& path, ByteView bytes, Durability durability = Durability::power_loss);
+
+/// Whether `path` is a file with exactly these bytes.
+bool file_holds(const Path& path, ByteView bytes);
+
+/// Whether `path` is `folder` or lies under it, once links and `..` are resolved. Neither need exist.
+bool is_inside(const Path& path, const Path& folder);
+
+/// Makes a folder, and keeps other Shipshape processes that lock it waiting. The system releases it on a crash.
+class FolderLock {
+public:
+    explicit FolderLock(const Path& folder);
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    ~FolderLock();
+
+private:
+    int descriptor_ = -1;
+};
+
+}  // namespace shipshape

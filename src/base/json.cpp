@@ -1,0 +1,136 @@
+#include "base/json.h"
+
+#include <list>
+
+#include <fmt/format.h>
+#include <iconv.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace shipshape {
+namespace {
+
+std::string utf8_from_utf16(std::string input) {
+    std::string output(input.size() * 2, '\0');
+    char* from = input.data();
+    char* to = output.data();
+    std::size_t unread = input.size();
+    std::size_t room = output.size();
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv(converter, &from, &unread, &to, &room);
+    iconv_close(converter);
+    if (unread > 0) fail("the text is damaged UTF-16", "save it as UTF-8");
+    output.resize(output.size() - room);
+    return output;
+}
+
+/// Builds the document from the parser's events, which is where depth, size and repeated keys can be seen.
+class GuardedDocument final : public nlohmann::json_sax<Json> {
+public:
+    explicit GuardedDocument(Json& root) : slot_(&root) {}
+
+    bool null() override { return put(nullptr) != nullptr; }
+    bool boolean(bool value) override { return put(value) != nullptr; }
+    bool number_integer(number_integer_t value) override { return put(value) != nullptr; }
+    bool number_unsigned(number_unsigned_t value) override { return put(value) != nullptr; }
+    bool number_float(number_float_t value, const string_t& /*text*/) override { return put(value) != nullptr; }
+    bool string(string_t& value) override { return put(value) != nullptr; }
+    bool binary(binary_t& /*value*/) override { return false; }
+    bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
+    bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
+    bool end_array() override { return close(); }
+
+    bool end_object() override {
+        for (; !repeats_.empty() && repeats_.back().depth == open_.size(); repeats_.pop_back()) {
+            const Repeat& repeat = repeats_.back();
+            if (open_.back()->at(repeat.key) == repeat.value) continue;
+            fail(fmt::format("the key {} is given twice, with different values", json_string(repeat.key)),
+                 "remove one of the two");
+        }
+        return close();
+    }
+
+    bool key(string_t& name) override {
+        const auto [member, is_new] = open_.back()->get_ref<Json::object_t&>().try_emplace(name);
+        slot_ = is_new ? &member->second : &repeats_.emplace_back(name, Json(), open_.size()).value;
+        return true;
+    }
+
+    bool parse_error(std::size_t /*offset*/, const std::string& /*token*/, const Json::exception& error) override {
+        std::string cause = error.what();
+        cause = cause.substr(cause.find("] ") + 2, 240);
+        if (cause.find("unexpected end of input") != std::string::npos ||
+            cause.find("missing closing quote") != std::string::npos) {
+            fail("the JSON is truncated: " + cause, "download or save it again");
+        }
+        if (cause.find("UTF-8") != std::string::npos) fail("the text is not UTF-8: " + cause, "save it as UTF-8");
+        fail("not valid JSON: " + cause, "correct the text at that place");
+    }
+
+private:
+    struct Repeat {
+        std::string key;
+        Json value;
+        std::size_t depth;
+    };
+
+    Json* put(Json value) {
+        if (++values_ > limits::json_values) {
+            fail(fmt::format("the JSON has more than {} values, which is the limit", grouped(limits::json_values)),
+                 "split the file");
+        }
+        if (!open_.empty() && open_.back()->is_array()) return &open_.back()->emplace_back(std::move(value));
+        *slot_ = std::move(value);
+        return slot_;
+    }
+
+    bool open(Json container) {
+        if (open_.size() >= limits::json_depth) {
+            fail(fmt::format("the JSON is nested more than {} deep, which is the limit", limits::json_depth),
+                 "flatten or remove the nested data");
+        }
+        open_.push_back(put(std::move(container)));
+        return true;
+    }
+
+    bool close() {
+        open_.pop_back();
+        return true;
+    }
+
+    Json* slot_;
+    std::vector<Json*> open_;
+    std::list<Repeat> repeats_;
+    std::uint64_t values_ = 0;
+};
+
+}  // namespace
+
+Json parse_json(ByteView bytes) {
+    if (bytes.size() > limits::json_bytes) {
+        fail(fmt::format("the JSON has {} (limit {})", byte_size(bytes.size()), byte_size(limits::json_bytes)),
+             "save the model as .glb");
+    }
+    std::string_view text = text_of(bytes);
+    std::string converted;
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+        converted = utf8_from_utf16(std::string(text));
+        text = converted;
+    }
+    Json root;
+    GuardedDocument document(root);
+    Json::sax_parse(text, &document, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+    return root;
+}
+
+std::string to_json_text(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string to_pretty_text(const OrderedJson& value) {
+    return value.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
+}
+
+}  // namespace shipshape

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+/// Input beyond these is refused before memory is allocated for it. `docs/input.md` lists them for users.
+namespace shipshape::limits {
+
+constexpr std::uint64_t file_bytes = 2'000'000'000;
+constexpr std::uint64_t json_bytes = 1'000'000'000;
+constexpr std::uint64_t json_values = 20'000'000;
+constexpr int json_depth = 200;
+constexpr std::uint64_t accessor_elements = 100'000'000;
+constexpr std::uint64_t decoded_bytes = 4'000'000'000;  ///< Geometry and keys of one model, as floats.
+constexpr std::uint64_t expansion = 1'000;              ///< Decoded bytes for each byte of input,
+constexpr std::uint64_t free_expansion = 256'000'000;   ///< beyond this many.
+constexpr std::uint64_t drawn_vertices = 200'000'000;   ///< Every node and instance counted.
+constexpr std::uint64_t nodes = 1'000'000;
+constexpr int node_depth = 1'000;
+constexpr int image_side = 16'384;
+constexpr double magnitude = 1e15;  ///< Of any coordinate, so that its square is still a finite float.
+
+}  // namespace shipshape::limits

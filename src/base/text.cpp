@@ -1,0 +1,70 @@
+#include "base/text.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/json.h"
+
+namespace shipshape {
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return lower;
+}
+
+std::string printable(std::string_view text) {
+    std::string safe;
+    for (const char c : text) {
+        const auto byte = static_cast<unsigned char>(c);
+        safe += std::iscntrl(byte) != 0 ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+    }
+    return safe;
+}
+
+std::string shell_word(std::string_view text) {
+    const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '_' || c == '-'; };
+    if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
+    std::string word = "'";
+    for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return word + "'";
+}
+
+std::string json_string(std::string_view text) {
+    return to_json_text(Json(text));
+}
+
+std::string percent(double share) {
+    const double value = share * 100;
+    if (value >= 100) return fmt::format("{:.0f}%", value);
+    if (value > 0 && value < 0.001) return "<0.001%";
+    return fmt::format("{:.3g}%", value);
+}
+
+std::string byte_size(std::uint64_t bytes) {
+    auto value = static_cast<double>(bytes);
+    for (const char* unit : {"B", "kB", "MB"}) {
+        if (value < 999.5) return fmt::format("{:.3g} {}", value, unit);
+        value /= 1000;
+    }
+    return fmt::format("{:.2f} GB", value);
+}
+
+std::string grouped(std::uint64_t number) {
+    return fmt::format("{}", fmt::group_digits(number));
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+    return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string some_of(std::span<const std::string> names) {
+    constexpr std::size_t shown = 5;
+    if (names.size() <= shown + 1) return fmt::format("{}", fmt::join(names, ", "));
+    return fmt::format("{} and {} more", fmt::join(names.first(shown), ", "), names.size() - shown);
+}
+
+}  // namespace shipshape

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace shipshape {
+
+/// `text` with ASCII letters in lower case.
+std::string lower_case(std::string_view text);
+
+/// `text` with control characters escaped, so that a name from a file cannot drive a terminal.
+std::string printable(std::string_view text);
+
+/// `text` as one word of a shell command.
+std::string shell_word(std::string_view text);
+
+/// `text` as a JSON string, quotes included.
+std::string json_string(std::string_view text);
+
+/// 0.0203 gives `2.03%`.
+std::string percent(double share);
+
+/// 1234567 gives `1.23 MB`.
+std::string byte_size(std::uint64_t bytes);
+
+/// 1234567 gives `1,234,567`.
+std::string grouped(std::uint64_t number);
+
+/// `1 clip`, `2 clips`.
+std::string counted(std::uint64_t number, std::string_view noun);
+
+/// `a, b, c and 9 more`.
+std::string some_of(std::span<const std::string> names);
+
+}  // namespace shipshape

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/bytes.h"
+#include "base/file_kind.h"
+
+namespace shipshape {
+
+/// Eight-bit RGBA with straight alpha, rows from the top.
+struct Pixels {
+    int width = 0;
+    int height = 0;
+    Bytes rgba;
+};
+
+struct ImageHeader {
+    FileKind kind = FileKind::unknown;
+    int width = 0;
+    int height = 0;
+    std::uint64_t gpu_bytes = 0;  ///< With mipmaps, as a desktop GPU holds it.
+};
+
+// Errors from these begin with a verb ("is truncated: ..."), for the caller to put the image's name before.
+
+/// Reads only the header. Refuses what is no image, and sides past the limit.
+ImageHeader read_image_header(ByteView bytes);
+
+/// Refuses a truncated or damaged image as far as its structure and checksums show, without decoding it.
+void check_image(ByteView bytes);
+
+/// The largest level of any of the five kinds of image. Colour profiles and gamma are ignored, as glTF asks.
+Pixels decode_image(ByteView bytes);
+
+}  // namespace shipshape
