@@ -14,6 +14,12 @@ struct Pixels {
     Bytes rgba;
 };
 
+/// Transparent black.
+Pixels blank_pixels(int width, int height);
+
+/// Whether every texel's alpha is 255.
+bool is_opaque(const Pixels& pixels);
+
 struct ImageHeader {
     FileKind kind = FileKind::unknown;
     int width = 0;
@@ -23,7 +29,7 @@ struct ImageHeader {
 
 // Errors from these begin with a verb ("is truncated: ..."), for the caller to put the image's name before.
 
-/// Reads only the header. Refuses what is no image, and sides past the limit.
+/// Reads only the header. Refuses what is no image, and sizes past the limits.
 ImageHeader read_image_header(ByteView bytes);
 
 /// Refuses a truncated or damaged image as far as its structure and checksums show, without decoding it.

@@ -30,7 +30,7 @@ struct ImageUse {
 };
 
 enum class ImageCodec : std::uint8_t {
-    ktx2_auto,  ///< ETC1S, but UASTC where ETC1S would visibly hurt.
+    ktx2_auto,  ///< ETC1S, but UASTC where ETC1S would visibly hurt, and PNG for a small palette that both would.
     ktx2_etc1s,
     ktx2_uastc,
     webp,

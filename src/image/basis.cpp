@@ -1,0 +1,136 @@
+#include "image/basis.h"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include <basisu/encoder/basisu_comp.h>
+#include <basisu/encoder/basisu_uastc_enc.h>
+#include <basisu/transcoder/basisu_transcoder.h>
+#include <fmt/format.h>
+#include <zstd.h>
+
+#include "base/parallel.h"
+#include "image/ktx2.h"
+#include "image/refusal.h"
+
+namespace shipshape {
+namespace {
+
+// `docs/textures.md` has the measurements behind these.
+constexpr int etc1s_quality = 128;
+constexpr int etc1s_effort = 1;
+constexpr int uastc_flags = basisu::cPackUASTCLevelFaster | basisu::cPackUASTCETC1FastestHints;
+constexpr int zstd_level = 6;
+
+constexpr std::size_t block_rows_a_job = 16;
+
+/// 4 x 4 texels of RGBA.
+using Block = std::array<std::uint8_t, 64>;
+
+struct BlockHash {
+    std::size_t operator()(const Block& block) const { return std::hash<std::string_view>()(text_of(block)); }
+};
+
+void start_basis() {
+    static std::once_flag once;
+    std::call_once(once, [] { basisu::basisu_encoder_init(); });
+}
+
+basisu::image to_basis(const Pixels& pixels) {
+    return {pixels.rgba.data(), static_cast<std::uint32_t>(pixels.width), static_cast<std::uint32_t>(pixels.height), 4};
+}
+
+/// Repeats the last row and column where the block overhangs the picture.
+Block block_at(const Pixels& pixels, std::size_t column, std::size_t row) {
+    const auto width = static_cast<std::size_t>(pixels.width);
+    const auto height = static_cast<std::size_t>(pixels.height);
+    Block block;
+    for (std::size_t texel = 0; texel < 16; ++texel) {
+        const std::size_t x = std::min((column * 4) + (texel % 4), width - 1);
+        const std::size_t y = std::min((row * 4) + (texel / 4), height - 1);
+        std::copy_n(&pixels.rgba[((y * width) + x) * 4], 4, &block[texel * 4]);
+    }
+    return block;
+}
+
+Bytes deflate_zstd(ByteView bytes) {
+    Bytes packed(ZSTD_compressBound(bytes.size()));
+    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), zstd_level);
+    if (ZSTD_isError(size) != 0) encoder_failed("Zstandard", ZSTD_getErrorName(size));
+    packed.resize(size);
+    return packed;
+}
+
+}  // namespace
+
+Pixels decode_ktx2(ByteView bytes) {
+    return decode_ktx2_level(bytes, 0);
+}
+
+Pixels decode_ktx2_level(ByteView bytes, int level) {
+    // Basis trusts some offsets that this checks.
+    const Ktx2Layout layout = read_ktx2_layout(bytes);
+    start_basis();
+    basist::ktx2_transcoder transcoder;
+    if (!transcoder.init(bytes.data(), static_cast<std::uint32_t>(bytes.size())) || !transcoder.start_transcoding()) {
+        refuse_damaged_image("the KTX2's format descriptor, metadata or codebook is not valid");
+    }
+    Pixels pixels = blank_pixels(std::max(layout.width >> level, 1), std::max(layout.height >> level, 1));
+    if (!transcoder.transcode_image_level(level, 0, 0, pixels.rgba.data(), pixels.rgba.size() / 4,
+                                          basist::transcoder_texture_format::cTFRGBA32)) {
+        refuse_damaged_image(fmt::format("level {} of the KTX2 does not decode", level));
+    }
+    return pixels;
+}
+
+Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb) {
+    start_basis();
+    basisu::job_pool this_thread_only(1);
+    basisu::basis_compressor_params params;
+    params.m_pJob_pool = &this_thread_only;
+    params.m_multithreading = false;
+    params.m_status_output = false;
+    params.m_create_ktx2_file = true;
+    params.set_format_mode(basist::basis_tex_format::cETC1S);
+    params.set_srgb_options(srgb);
+    params.m_quality_level = etc1s_quality;
+    params.m_etc1s_compression_level = etc1s_effort;
+    params.m_source_images.push_back(to_basis(*levels.front()));
+    if (levels.size() > 1) params.m_source_mipmap_images.resize(1);
+    for (const Pixels* level : levels.subspan(1)) params.m_source_mipmap_images[0].push_back(to_basis(*level));
+
+    basisu::basis_compressor compressor;
+    if (!compressor.init(params)) encoder_failed("ETC1S", "its settings were refused");
+    if (const auto status = compressor.process(); status != basisu::basis_compressor::cECSuccess) {
+        encoder_failed("ETC1S", fmt::format("error {}", static_cast<int>(status)));
+    }
+    Bytes file(compressor.get_output_ktx2_file().begin(), compressor.get_output_ktx2_file().end());
+    tag_color_space(file, srgb);
+    return file;
+}
+
+Bytes encode_uastc_level(const Pixels& pixels) {
+    start_basis();
+    const std::size_t columns = (static_cast<std::size_t>(pixels.width) + 3) / 4;
+    const std::size_t rows = (static_cast<std::size_t>(pixels.height) + 3) / 4;
+    std::vector<basist::uastc_block> blocks(columns * rows);
+    parallel_for((rows + block_rows_a_job - 1) / block_rows_a_job, [&](std::size_t job) {
+        // Palettes and the empty parts of atlases repeat a few blocks many times.
+        std::unordered_map<Block, std::size_t, BlockHash> first_seen;
+        const std::size_t end = std::min((job + 1) * block_rows_a_job, rows) * columns;
+        for (std::size_t i = job * block_rows_a_job * columns; i < end; ++i) {
+            const auto [seen, is_new] = first_seen.try_emplace(block_at(pixels, i % columns, i / columns), i);
+            if (is_new) {
+                basisu::encode_uastc(seen->first.data(), blocks[i], uastc_flags);
+            } else {
+                blocks[i] = blocks[seen->second];
+            }
+        }
+    });
+    return deflate_zstd(bytes_of(blocks));
+}
+
+}  // namespace shipshape

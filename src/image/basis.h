@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "image/image.h"
+
+// The two codecs of Basis Universal. No other file includes that library.
+namespace shipshape {
+
+/// The largest level of an ETC1S or UASTC file.
+Pixels decode_ktx2(ByteView bytes);
+
+/// Any level; 0 is the largest.
+Pixels decode_ktx2_level(ByteView bytes, int level);
+
+/// A whole KTX2 file, since the levels share one codebook. `levels` is a mip chain, largest first.
+Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb);
+
+/// UASTC blocks under Zstandard, for `write_uastc_ktx2`. A level stands alone, so several files can share it.
+Bytes encode_uastc_level(const Pixels& pixels);
+
+}  // namespace shipshape
