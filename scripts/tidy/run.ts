@@ -1,0 +1,87 @@
+// Runs clang-tidy on the files named. Parsing Eigen, JSON and GoogleTest would take most of its time, so they are
+// precompiled; and a file is passed over if nothing that it reads has changed since it was last clean.
+import { exec } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+
+import { readUnits, type Unit } from './units.ts';
+
+const state = 'build-lint/tidy';
+const usersWorthPrecompiling = 4;
+const toolchain = readdirSync('.deps/env/conda-meta').sort().join();
+
+const digest = (...parts: string[]) => createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 24);
+const quote = (path: string) => `'${path.replaceAll("'", `'\\''`)}'`;
+
+function succeeds(command: string): Promise<boolean> {
+  return new Promise((done) => {
+    exec(command, { maxBuffer: 1 << 28 }, (error, stdout, stderr) => {
+      if (error) process.stderr.write(stdout || stderr);
+      done(!error);
+    });
+  });
+}
+
+function cleanMark(unit: Unit): string {
+  const texts = ['.clang-tidy', ...unit.own].map((path) => readFileSync(path, 'utf8'));
+  return join(state, 'clean', digest(toolchain, unit.file, unit.flags, ...texts));
+}
+
+/** Precompiles what several of `units`, which share their flags, include. Gives the flag that uses the result. */
+async function precompile(units: Unit[]): Promise<string> {
+  const { flags } = units[0];
+  const includes = [
+    ...Map.groupBy(
+      units.flatMap((unit) => unit.foreign),
+      (name) => name,
+    ),
+  ]
+    .filter(([, uses]) => uses.length >= usersWorthPrecompiling)
+    .map(([name]) => `#include <${name}>\n`)
+    .sort()
+    .join('');
+  const folder = join(state, digest(flags));
+  const header = join(folder, `${digest(toolchain, includes)}.h`);
+  if (!existsSync(`${header}.pch`)) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder);
+    writeFileSync(header, `#pragma clang system_header\n${includes}`);
+    const options = '-w -fpch-instantiate-templates -x c++-header';
+    if (!(await succeeds(`clang++-22 ${flags} ${options} ${header} -o ${header}.pch`))) return '';
+  }
+  return `-include-pch ${header}.pch`;
+}
+
+const named = process.argv.slice(2).map((path) => resolve(path));
+const units = readUnits(
+  'build-lint/compile_commands.json',
+  named.filter((path) => path.endsWith('.cpp')),
+);
+
+// A header is checked as part of a file that includes it.
+const chosen = units.filter((unit) => named.includes(unit.file));
+for (const header of named) {
+  const reaches = (unit: Unit) => unit.own.includes(header);
+  if (!chosen.some(reaches)) chosen.push(...units.filter(reaches).slice(0, 1));
+}
+
+mkdirSync(join(state, 'clean'), { recursive: true });
+const queue = chosen.filter((unit) => !existsSync(cleanMark(unit)));
+console.error(`${queue.length} files to check, ${chosen.length - queue.length} unchanged since they were clean`);
+
+const precompiled = new Map<string, Promise<string>>();
+async function work(): Promise<void> {
+  for (let unit = queue.shift(); unit; unit = queue.shift()) {
+    const { file, flags } = unit;
+    const mark = cleanMark(unit);
+    if (!precompiled.has(flags)) precompiled.set(flags, precompile(units.filter((other) => other.flags === flags)));
+    // The driver's configuration file names the environment's own C and C++ libraries. Warnings are GCC's job.
+    const driver = '--config=.deps/env/bin/x86_64-conda-linux-gnu.cfg -w';
+    const header = await precompiled.get(flags);
+    if (await succeeds(`clang-tidy --quiet ${quote(file)} -- ${driver} ${flags} ${header}`)) writeFileSync(mark, '');
+    else process.exitCode = 1;
+  }
+}
+await Promise.all(Array.from({ length: availableParallelism() }, work));
