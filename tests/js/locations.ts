@@ -1,0 +1,10 @@
+import { join, resolve } from 'node:path';
+
+export const checkout = resolve(import.meta.dirname, '../..');
+export const examplesFolder = join(checkout, 'examples/models');
+export const corpusFolder = resolve(checkout, '../shared/corpus');
+export const program = resolve(process.env.SHIPSHAPE ?? join(checkout, 'build/shipshape'));
+
+/** Scripts to run with Node.js. */
+export const gltfTransformScript = join(checkout, 'node_modules/.bin/gltf-transform');
+export const gltfpackScript = join(checkout, 'node_modules/.bin/gltfpack');
