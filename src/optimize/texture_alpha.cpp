@@ -10,8 +10,9 @@
 namespace shipshape {
 namespace {
 
-constexpr double close_enough = 0.02;  ///< Of the covered area.
-constexpr double worth_dither = 0.15;  ///< Likewise.
+constexpr double close_enough = 0.02;      ///< Of the covered area.
+constexpr double worth_dither = 0.15;      ///< Likewise.
+constexpr std::size_t cutoff_margin = 16;  ///< Left empty on each side of the cut-off, for a codec's error.
 
 /// Entry `a` counts the texels whose alpha is at least `a`.
 using Passing = std::array<double, 257>;
@@ -44,15 +45,23 @@ bool take_neighbor_color(Pixels& pixels, int x, int y, std::uint8_t* texel) {
     return true;
 }
 
-/// Moves `threshold` to `goal`, and keeps 0 and 255 where they are.
-void bend_alpha(Pixels& pixels, std::size_t threshold, std::size_t goal) {
+/// Moves `threshold` to `goal`, and the extremes to 0 and 255. Filtering crowds alpha into a narrow band, where a
+/// codec's error would decide what passes.
+void bend_alpha(Pixels& pixels, const Passing& passing, std::size_t threshold, std::size_t goal) {
+    std::size_t lowest = 0;
+    std::size_t highest = 255;
+    while (passing[lowest + 1] == passing[0]) ++lowest;
+    while (passing[highest] == 0) --highest;
+    const std::size_t margin = std::min({cutoff_margin, goal, 255 - goal});
+    const std::size_t below = goal - margin;
+    const std::size_t above = goal + margin;
     std::array<std::uint8_t, 256> bent{};
-    for (std::size_t alpha = 1; alpha < 255; ++alpha) {
-        bent[alpha] = static_cast<std::uint8_t>(alpha < threshold
-                                                    ? alpha * goal / threshold
-                                                    : goal + ((alpha - threshold) * (255 - goal) / (255 - threshold)));
+    for (std::size_t alpha = lowest; alpha <= highest; ++alpha) {
+        const std::size_t value = alpha < threshold
+                                      ? (alpha - lowest) * below / (threshold - lowest)
+                                      : above + ((alpha - threshold + 1) * (255 - above) / (highest - threshold + 1));
+        bent[alpha] = static_cast<std::uint8_t>(value);
     }
-    bent[255] = 255;
     for (std::size_t at = 3; at < pixels.rgba.size(); at += 4) pixels.rgba[at] = bent[pixels.rgba[at]];
 }
 
@@ -103,7 +112,10 @@ void restore_coverage(Pixels& pixels, double cutoff, double share) {
     const double wanted = share * passing[0];
     const auto miss = [&](std::size_t threshold) { return std::abs(passing[threshold] - wanted); };
     const auto tolerance = [&](double part) { return std::max(part * std::min(wanted, passing[0] - wanted), 0.5); };
-    if (miss(goal) <= tolerance(close_enough)) return;
+    if (miss(goal) <= tolerance(close_enough)) {
+        bend_alpha(pixels, passing, goal, goal);
+        return;
+    }
 
     // Of equally good thresholds take the middle one, which a codec's noise is least likely to cross.
     std::size_t first = 1;
@@ -113,7 +125,7 @@ void restore_coverage(Pixels& pixels, double cutoff, double share) {
         if (passing[threshold] == passing[first]) last = threshold;
     }
     if (miss(first) <= std::max(tolerance(worth_dither), 2.0)) {
-        bend_alpha(pixels, (first + last) / 2, goal);
+        bend_alpha(pixels, passing, (first + last) / 2, goal);
         return;
     }
     std::size_t tied = 255;

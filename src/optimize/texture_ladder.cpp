@@ -26,7 +26,7 @@ constexpr double webp_chroma_limit = 8;
 
 // A palette whose cells are smaller than a block ships as PNG, when that costs the GPU little.
 constexpr int small_palette_texels = 256 * 256;
-constexpr int shifted_steps = 12;
+constexpr int shifted_steps = 8;
 constexpr double shifted_share = 0.05;
 
 /// What the choice of a codec's settings rests on.

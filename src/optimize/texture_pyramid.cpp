@@ -39,7 +39,9 @@ Pyramid build_pyramid(Pixels source, const Filter& filter, std::span<const Exten
 
     // Last, so that no level is filtered from alpha that was already bent.
     if (cutout) {
-        for (auto& [extent, level] : pyramid) restore_coverage(level, filter.use.cutoff, covered);
+        for (auto& [extent, level] : pyramid) {
+            if (extent != whole) restore_coverage(level, filter.use.cutoff, covered);
+        }
     }
     return pyramid;
 }
