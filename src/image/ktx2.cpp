@@ -121,7 +121,7 @@ void check_codebook(ByteView bytes, const FileHeader& header) {
 }  // namespace
 
 int full_level_count(int width, int height) {
-    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(width, height))));
+    return std::bit_width(static_cast<unsigned>(std::max(width, height)));
 }
 
 ImageHeader read_ktx2_header(ByteView bytes) {

@@ -105,6 +105,17 @@ double coverage(const Pixels& pixels, double cutoff) {
     return passing[least_passing(cutoff)] / passing[0];
 }
 
+double outline_share(const Pixels& pixels, double cutoff) {
+    const std::size_t least = least_passing(cutoff);
+    const std::size_t stride = static_cast<std::size_t>(pixels.width) * 4;
+    std::size_t count = 0;
+    for (std::size_t at = stride + 3; at < pixels.rgba.size(); at += 4) {
+        const bool passes = pixels.rgba[at] >= least;
+        if (passes != (pixels.rgba[at - 4] >= least) || passes != (pixels.rgba[at - stride] >= least)) ++count;
+    }
+    return static_cast<double>(count) * 4 / static_cast<double>(pixels.rgba.size());
+}
+
 void restore_coverage(Pixels& pixels, double cutoff, double share) {
     const std::size_t goal = least_passing(cutoff);
     if (goal == 0 || goal == 256) return;

@@ -24,6 +24,9 @@ constexpr double color_chroma_limit = 6;
 constexpr double data_chroma_limit = 3;
 constexpr double webp_chroma_limit = 8;
 
+// Past this `outline_share`, ETC1S's few alpha patterns change how much of a cut-out is covered.
+constexpr double fine_outline_share = 0.05;
+
 // A palette whose cells are smaller than a block ships as PNG, when that costs the GPU little.
 constexpr int small_palette_texels = 256 * 256;
 constexpr int shifted_steps = 8;
@@ -101,6 +104,11 @@ bool hurt_by_shared_chroma(const Pixels& pixels, const Picture& picture, int blo
     return shared_chroma_error(pixels, block) > (picture.srgb() ? color_chroma_limit : data_chroma_limit);
 }
 
+bool hurt_by_etc1s(const Pixels& pixels, const Picture& picture) {
+    if (hurt_by_shared_chroma(pixels, picture, 4)) return true;
+    return picture.use.alpha == AlphaUse::cutout && outline_share(pixels, picture.use.cutoff) > fine_outline_share;
+}
+
 Bytes encode_one_level(const Pixels& pixels, const Picture& picture, ImageCodec codec) {
     if (codec == ImageCodec::webp) {
         // Lossy WebP weights chroma by alpha, which is wrong when alpha is not coverage.
@@ -154,8 +162,8 @@ void encode_flat_tiers(Files& files, Pixels pixels, const Picture& picture, Imag
 void encode_ktx2_tiers(Files& files, Pixels pixels, const Picture& picture, ImageCodec codec,
                        std::span<const Extent> tiers) {
     // Chosen once and from the source, so that a model keeps its look down the ladder.
-    const bool uastc = codec == ImageCodec::ktx2_uastc ||
-                       (codec == ImageCodec::ktx2_auto && hurt_by_shared_chroma(pixels, picture, 4));
+    const bool uastc =
+        codec == ImageCodec::ktx2_uastc || (codec == ImageCodec::ktx2_auto && hurt_by_etc1s(pixels, picture));
     std::vector<Extent> extents;
     for (const Extent tier : tiers) std::ranges::copy(mip_chain(tier), std::back_inserter(extents));
     const Filter filter = filter_for(pixels, picture);

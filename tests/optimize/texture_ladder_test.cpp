@@ -104,6 +104,9 @@ TEST(TextureLadder, AutomaticKtx2FollowsRoleAndContent) {
     };
     EXPECT_EQ(chosen(photo, {}), etc1s_srgb);
     EXPECT_EQ(chosen(noise, {}), uastc_srgb);
+    const ImageUse cutout{.alpha = AlphaUse::cutout};
+    EXPECT_EQ(chosen(with_alpha(photo, [](int, int y) { return y < 44 ? 255 : 0; }), cutout), etc1s_srgb);
+    EXPECT_EQ(chosen(with_alpha(photo, [](int x, int) { return x % 2 * 255; }), cutout), uastc_srgb);
     EXPECT_EQ(chosen(palette_picture(128, 128, 4, 4), {}), uastc_srgb);
     EXPECT_EQ(chosen(normal_picture(48, 48), as_normals), uastc_linear);
     EXPECT_EQ(chosen(occlusion, as_data), etc1s_linear);
