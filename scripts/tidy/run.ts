@@ -9,6 +9,8 @@ import { join, resolve } from 'node:path';
 import { readUnits, type Unit } from './units.ts';
 
 const state = 'build-lint/tidy';
+/** conda's GCC finds these by itself, so they are not in the compile commands. Warnings are GCC's job. */
+const driver = '--config=.deps/env/bin/x86_64-conda-linux-gnu.cfg -isystem .deps/env/include -w';
 const usersWorthPrecompiling = 4;
 const toolchain = readdirSync('.deps/env/conda-meta').sort().join();
 
@@ -48,8 +50,8 @@ async function precompile(units: Unit[]): Promise<string> {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder);
     writeFileSync(header, `#pragma clang system_header\n${includes}`);
-    const options = '-w -fpch-instantiate-templates -x c++-header';
-    if (!(await succeeds(`clang++-22 ${flags} ${options} ${header} -o ${header}.pch`))) return '';
+    const options = '-fpch-instantiate-templates -x c++-header';
+    if (!(await succeeds(`clang++-22 ${driver} ${flags} ${options} ${header} -o ${header}.pch`))) return '';
   }
   return `-include-pch ${header}.pch`;
 }
@@ -77,8 +79,6 @@ async function work(): Promise<void> {
     const { file, flags } = unit;
     const mark = cleanMark(unit);
     if (!precompiled.has(flags)) precompiled.set(flags, precompile(units.filter((other) => other.flags === flags)));
-    // The driver's configuration file names the environment's own C and C++ libraries. Warnings are GCC's job.
-    const driver = '--config=.deps/env/bin/x86_64-conda-linux-gnu.cfg -w';
     const header = await precompiled.get(flags);
     if (await succeeds(`clang-tidy --quiet ${quote(file)} -- ${driver} ${flags} ${header}`)) writeFileSync(mark, '');
     else process.exitCode = 1;

@@ -1,5 +1,5 @@
 // A valid but awkward glTF file for each seed.
-import { Document, type Mesh, type Node, NodeIO } from '@gltf-transform/core';
+import { Document, Logger, type Mesh, type Node, NodeIO } from '@gltf-transform/core';
 import { EXTMeshGPUInstancing } from '@gltf-transform/extensions';
 import { Matrix4, Vector3 } from 'three';
 
@@ -103,7 +103,7 @@ function withMatrices(bytes: Uint8Array, document: Document, roll: Dice): Buffer
 
 export async function randomScene(seed: number): Promise<Buffer> {
   const roll = dice(seed);
-  const document = new Document();
+  const document = new Document().setLogger(new Logger(Logger.Verbosity.ERROR));
   document.createBuffer();
   times(2, (i) => document.createMaterial(`paint ${i}`).setBaseColorFactor([...roll.triple(0, 1), 1]));
 
@@ -112,7 +112,7 @@ export async function randomScene(seed: number): Promise<Buffer> {
   if (roll.chance(0.5)) addSkin(document, roll, nodes[0]);
   times(roll.whole(0, 3), () => addRandomClip(document, roll, roll.pick(clipNames), document.getRoot().listNodes()));
   return withMatrices(
-    await new NodeIO().registerExtensions([EXTMeshGPUInstancing]).writeBinary(document),
+    await new NodeIO().setLogger(document.getLogger()).registerExtensions([EXTMeshGPUInstancing]).writeBinary(document),
     document,
     roll,
   );
