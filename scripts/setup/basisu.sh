@@ -16,7 +16,7 @@ inputs=$({
 say "Building Basis Universal (about three CPU minutes, once)"
 export PATH=$env/bin:$PATH
 cmake --fresh -S "$root/cmake/basisu" -B "$deps/basisu-build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
-    -DCMAKE_C_COMPILER="$env/bin/gcc" -DCMAKE_CXX_COMPILER="$env/bin/g++" -DCMAKE_PREFIX_PATH="$env" \
+    -DCMAKE_CXX_COMPILER="$env/bin/g++" -DCMAKE_PREFIX_PATH="$env" \
     -DBASISU_SOURCE_DIR="$source_dir" -DCMAKE_INSTALL_PREFIX="$deps/basisu" >&2
 cmake --build "$deps/basisu-build" >&2
 cmake --install "$deps/basisu-build" >/dev/null
