@@ -29,8 +29,11 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(shipshape_cli ${cli_sources})
 set_target_properties(shipshape_cli PROPERTIES OUTPUT_NAME shipshape)
 target_include_directories(shipshape_cli PRIVATE src)
-target_link_libraries(shipshape_cli PRIVATE shipshape CLI11::CLI11 fmt::fmt indicators::indicators
+target_link_libraries(shipshape_cli PRIVATE shipshape CLI11::CLI11 fmt::fmt indicators::indicators Eigen3::Eigen
                                             nlohmann_json::nlohmann_json)
+target_compile_definitions(shipshape_cli PRIVATE SHIPSHAPE_VERSION="${PROJECT_VERSION}")
+# It only parses flags and prints.
+target_compile_options(shipshape_cli PRIVATE -O0)
 
 if(SHIPSHAPE_TESTS)
   enable_testing()

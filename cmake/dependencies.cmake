@@ -2,6 +2,8 @@ foreach(package meshoptimizer draco libavif embree Eigen3 TBB CLI11 nlohmann_jso
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 find_package(CURL REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(shipshape_pc REQUIRED IMPORTED_TARGET libwebp libxxhash)
@@ -9,4 +11,4 @@ include(${CMAKE_CURRENT_LIST_DIR}/basisu.cmake)
 
 set(shipshape_dependencies
   meshoptimizer::meshoptimizer draco::draco avif embree Eigen3::Eigen TBB::tbb nlohmann_json::nlohmann_json fmt::fmt
-  libjpeg-turbo::turbojpeg PNG::PNG PkgConfig::shipshape_pc basisu::basisu)
+  libjpeg-turbo::turbojpeg PNG::PNG PkgConfig::shipshape_pc basisu::basisu CURL::libcurl OpenSSL::Crypto Iconv::Iconv)

@@ -37,6 +37,10 @@ std::optional<Problem> attempt(const std::string& file, const std::function<void
     }
 }
 
+void or_throw(const std::function<void()>& work) {
+    if (std::optional<Problem> problem = attempt("", work)) throw Error(std::move(*problem));
+}
+
 void add_problems(Problems& all, Problems found, const std::string& file) {
     for (Problem& problem : found) {
         if (problem.file.empty()) problem.file = file;

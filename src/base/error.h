@@ -31,6 +31,9 @@ decltype(auto) about_file(const std::string& file, Work&& work) {
 /// Runs `work` and returns what stopped it, whatever was thrown, so that one bad file does not stop the others.
 std::optional<Problem> attempt(const std::string& file, const std::function<void()>& work);
 
+/// Runs `work`, and lets nothing but an `Error` out of it, as the public functions promise.
+void or_throw(const std::function<void()>& work);
+
 /// Appends `found` to `all`, naming `file` in each problem that does not name one.
 void add_problems(Problems& all, Problems found, const std::string& file);
 

@@ -47,6 +47,12 @@ float duration_s(const Clip& clip);
 /// Writes the track's value at a time into `out`, which is as wide as a key. It holds still beyond either end.
 void sample(const Track& track, double time_s, std::span<double> out);
 
+/// A rotation key, which glTF orders x, y, z, w.
+template <class T>
+Quat to_quat(std::span<T> xyzw) {
+    return {xyzw[3], xyzw[0], xyzw[1], xyzw[2]};
+}
+
 /// Every key time of `clips`, with the gaps divided evenly: in two, and more finely where a curve or a wide turn
 /// can stray between keys.
 std::vector<double> probe_times_s(std::initializer_list<const Clip*> clips);

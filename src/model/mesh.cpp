@@ -50,13 +50,17 @@ std::vector<Attribute*> all_streams(Primitive& primitive) {
     return streams_of<Attribute*>(primitive);
 }
 
-void gather(Stream& stream, std::span<const std::uint32_t> picks) {
+Stream gathered(const Stream& stream, std::span<const std::uint32_t> picks) {
     std::vector<float> picked(picks.size() * stream.width);
     float* to = picked.data();
     for (const std::uint32_t pick : picks) {
         for (const float value : stream.at(pick)) *to++ = value;
     }
-    stream.values = std::move(picked);
+    return {stream.width, std::move(picked), stream.storage, stream.precision};
+}
+
+void keep_vertices(Primitive& primitive, std::span<const std::uint32_t> picks) {
+    for (Attribute* stream : all_streams(primitive)) stream->values = gathered(*stream, picks).values;
 }
 
 std::size_t triangle_count(const Mesh& mesh) {

@@ -94,8 +94,11 @@ std::vector<InfluenceSet> influence_sets(const Primitive& primitive);
 std::vector<const Attribute*> all_streams(const Primitive& primitive);
 std::vector<Attribute*> all_streams(Primitive& primitive);
 
-/// Replaces the tuples of `stream` with those at `picks`, in that order.
-void gather(Stream& stream, std::span<const std::uint32_t> picks);
+/// The tuples of `stream` at `picks`, in that order.
+Stream gathered(const Stream& stream, std::span<const std::uint32_t> picks);
+
+/// Keeps only the vertices at `picks`, in that order. The indices are the caller's to renumber.
+void keep_vertices(Primitive& primitive, std::span<const std::uint32_t> picks);
 
 std::size_t triangle_count(const Mesh& mesh);
 

@@ -1,0 +1,24 @@
+# Cached results are keyed by a hash of the code that made them and of the encoders' versions, so that no change to
+# either can be served a stale result. Included by the project, this file adds the step; run as a script, it is the step.
+if(CMAKE_SCRIPT_MODE_FILE)
+  file(GLOB_RECURSE sources "${ROOT}/src/*")
+  foreach(source IN LISTS sources)
+    file(SHA256 "${source}" hash)
+    string(APPEND VERSIONS "${hash}")
+  endforeach()
+  string(SHA256 fingerprint "${VERSIONS}")
+  file(WRITE "${OUTPUT}" "#include \"build/fingerprint.h\"\n"
+                         "std::string_view shipshape::code_fingerprint() { return \"${fingerprint}\"; }\n")
+  return()
+endif()
+
+file(GLOB_RECURSE fingerprinted CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*)
+string(JOIN "," versions ${BASISU_VERSION} ${meshoptimizer_VERSION} ${draco_VERSION} ${libavif_VERSION} ${embree_VERSION}
+  ${libjpeg-turbo_VERSION} ${PNG_VERSION_STRING} ${zstd_VERSION} ${shipshape_pc_libwebp_VERSION})
+set(fingerprint_source ${PROJECT_BINARY_DIR}/fingerprint.cpp)
+add_custom_command(OUTPUT ${fingerprint_source}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSIONS=${versions} -DOUTPUT=${fingerprint_source}
+          -P ${CMAKE_CURRENT_LIST_FILE}
+  DEPENDS ${fingerprinted} VERBATIM)
+target_sources(shipshape PRIVATE ${fingerprint_source})
+set_source_files_properties(${fingerprint_source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shipshape/formats.h"
+#include "shipshape/problem.h"
+
+namespace shipshape {
+
+/// What is left unset comes from `shipshape.json`, or else from the defaults.
+struct BuildOptions {
+    std::filesystem::path source;  ///< One model, or a folder of them.
+    std::filesystem::path output;
+    std::optional<Target> target;
+    std::optional<Textures> textures;
+    std::vector<int> tiers;
+    bool embed_clips = false;
+    bool check = false;  ///< Build afresh, write nothing, and compare with `output`.
+    bool use_cache = true;
+    std::string cache;  ///< A folder; by default `shipshape` in the user's cache folder.
+    int threads = 0;    ///< 0 for every core.
+
+    /// Called as each asset ends, from any thread but never twice at once.
+    std::function<void(std::size_t done, std::size_t total)> on_progress;
+};
+
+struct Cost {
+    std::uint64_t bytes = 0;
+    std::uint64_t triangles = 0;
+    std::uint64_t gpu_bytes = 0;
+};
+
+struct RungReport {
+    int tier = 0;
+    std::string path;  ///< Relative to the manifest.
+    Cost cost;
+    std::uint64_t triangle_target = 0;
+    bool stopped_short = false;  ///< The error bound kept it more than a tenth above its target.
+    double error = 0;            ///< As a share of the bounding diagonal.
+};
+
+struct AssetReport {
+    std::string id;
+    Cost source;
+    std::vector<RungReport> rungs;  ///< From best to lightest.
+    std::uint64_t animations_bytes = 0;
+    bool cached = false;  ///< Nothing had to be made.
+};
+
+struct BuildReport {
+    std::vector<AssetReport> assets;  ///< Those that were built, in order of id.
+    std::vector<Problem> errors;      ///< One for each asset that was not.
+    std::vector<Problem> warnings;
+    std::vector<Problem> differences;  ///< Found by `check`.
+    std::uint64_t textures_encoded = 0;
+    std::uint64_t rungs_simplified = 0;
+};
+
+/// Writes the ladder, sidecar and manifest of every asset. Throws `Error` only for what stops them all.
+BuildReport build(const BuildOptions& options);
+
+/// As `shipshape build --json` prints it.
+std::string to_json(const BuildReport& report);
+
+}  // namespace shipshape

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "shipshape/problem.h"
+
+namespace shipshape {
+
+struct Inspection {
+    std::string id;
+    std::string json;  ///< The sidecar's keys, then `sizes` and `warnings`.
+    std::string text;  ///< The same for people. Its layout may change.
+};
+
+struct InspectReport {
+    std::vector<Inspection> assets;
+    std::vector<Problem> errors;  ///< One for each asset that could not be read.
+};
+
+/// What a game will find in one model, or in each under a folder.
+InspectReport inspect(const std::filesystem::path& source);
+
+/// As `shipshape inspect DIR --json` prints it.
+std::string to_json(const InspectReport& report);
+
+}  // namespace shipshape

@@ -1,0 +1,36 @@
+#include "base/problem_json.h"
+#include "shipshape/build.h"
+
+namespace shipshape {
+namespace {
+
+OrderedJson cost_entry(const Cost& cost) {
+    return {{"bytes", cost.bytes}, {"triangles", cost.triangles}, {"gpuBytes", cost.gpu_bytes}};
+}
+
+OrderedJson asset_entry(const AssetReport& asset) {
+    OrderedJson models = OrderedJson::array();
+    for (const RungReport& rung : asset.rungs) {
+        OrderedJson model{{"tier", rung.tier}, {"path", rung.path}};
+        model.update(cost_entry(rung.cost));
+        model.update({{"triangleTarget", rung.triangle_target}, {"stoppedShort", rung.stopped_short}, {"error", rung.error}});
+        models.push_back(std::move(model));
+    }
+    return {{"cached", asset.cached}, {"source", cost_entry(asset.source)}, {"animationsBytes", asset.animations_bytes}, {"models", std::move(models)}};
+}
+
+}  // namespace
+
+std::string to_json(const BuildReport& report) {
+    OrderedJson::object_t assets;
+    for (const AssetReport& asset : report.assets) assets.emplace_back(asset.id, asset_entry(asset));
+    return to_pretty_text({{"ok", report.errors.empty() && report.differences.empty()},
+                           {"texturesEncoded", report.textures_encoded},
+                           {"rungsSimplified", report.rungs_simplified},
+                           {"assets", std::move(assets)},
+                           {"errors", to_json_list(report.errors)},
+                           {"warnings", to_json_list(report.warnings)},
+                           {"differences", to_json_list(report.differences)}});
+}
+
+}  // namespace shipshape

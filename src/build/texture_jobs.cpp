@@ -1,0 +1,65 @@
+#include "build/texture_jobs.h"
+
+#include "base/file_kind.h"
+#include "base/limits.h"
+#include "prepare/master.h"
+
+namespace shipshape {
+namespace {
+
+ImageCodec codec_of(Textures textures) {
+    switch (textures) {
+        case Textures::ktx2: return ImageCodec::ktx2_auto;
+        case Textures::etc1s: return ImageCodec::ktx2_etc1s;
+        case Textures::uastc: return ImageCodec::ktx2_uastc;
+        case Textures::webp: return ImageCodec::webp;
+        case Textures::avif: return ImageCodec::avif;
+        default: return ImageCodec::core;
+    }
+}
+
+Textures form_of(const Image& image) {
+    switch (file_kind(image.bytes.view())) {
+        case FileKind::ktx2: return Textures::ktx2;
+        case FileKind::webp: return Textures::webp;
+        case FileKind::avif: return Textures::avif;
+        default: return Textures::core;
+    }
+}
+
+}  // namespace
+
+std::vector<Blob> build_texture(const Image& image, const ImageUse& use, const Recipe& recipe, Workshop& workshop) {
+    std::vector<Blob> tiers(recipe.tiers.size(), image.bytes);
+    const bool keeps = recipe.textures == Textures::keep;
+    if (keeps && target_reads(recipe.target, form_of(image))) return tiers;
+
+    const ImageCodec codec = codec_of(recipe.textures);
+    const std::string hash = workshop.cache.is_on() ? content_hash(image.bytes.view()) : "";
+    const auto key_of = [&](int side) {
+        return job_key("texture").add(hash).add(use.role).add(use.alpha).add(use.cutoff).add(use.nearest).add(use.repeats).add(codec).add(side).hex();
+    };
+    std::vector<std::size_t> missing;
+    std::vector<int> sides;
+    for (std::size_t tier = 0; tier < tiers.size(); ++tier) {
+        const int side = keeps ? limits::image_side : recipe.tiers[tier].texture_side;
+        if (std::optional<Blob> cached = workshop.cache.get(key_of(side))) {
+            tiers[tier] = std::move(*cached);
+        } else {
+            missing.push_back(tier);
+            sides.push_back(side);
+        }
+    }
+    if (missing.empty()) return tiers;
+    about_image(image, [&] {
+        const std::vector<Blob> encoded = encode_texture_ladder(image.bytes, use, codec, sides);
+        for (std::size_t i = 0; i < missing.size(); ++i) {
+            tiers[missing[i]] = encoded[i];
+            workshop.cache.put(key_of(sides[i]), encoded[i].view());
+        }
+    });
+    ++workshop.textures_encoded;
+    return tiers;
+}
+
+}  // namespace shipshape

@@ -1,0 +1,54 @@
+#include "build/watch.h"
+
+#include <chrono>
+#include <thread>
+
+#include "base/hash.h"
+#include "gltf/file.h"
+#include "prepare/library.h"
+
+namespace shipshape {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Polling works on network shares and in containers, where change notifications do not.
+constexpr std::chrono::milliseconds poll_interval(250);
+
+/// One model may lie in a crowded folder, so only what it reads is watched.
+std::vector<Path> files_read_for(const Path& model) {
+    const Source source = find_sources(model).sources.front();
+    std::vector<Path> files{model, source.animations, source.root / settings_name};
+    const GltfFile file = open_gltf(model, source.root);
+    files.insert(files.end(), file.resource_paths.begin(), file.resource_paths.end());
+    return files;
+}
+
+std::string stamp_of(const std::vector<Path>& files) {
+    Hasher stamp;
+    for (const Path& file : files) {
+        std::error_code gone;
+        stamp.add(file.native()).add(fs::file_size(file, gone)).add(fs::last_write_time(file, gone).time_since_epoch().count());
+    }
+    return stamp.hex();
+}
+
+}  // namespace
+
+void watch(const Path& source, const std::function<void()>& rebuild) {
+    std::vector<Path> files{source};
+    // A file can vanish while it is being listed, and a model be half saved; the last good list then stands.
+    const auto list = [&] { attempt("", [&] { files = fs::is_directory(source) ? visible_files(source) : files_read_for(source); }); };
+    while (true) {
+        list();
+        const std::string built = stamp_of(files);
+        rebuild();
+        for (std::string before = built, now = built; now == built || now != before;) {
+            std::this_thread::sleep_for(poll_interval);
+            if (std::error_code gone; fs::is_directory(source, gone)) list();
+            before = std::exchange(now, stamp_of(files));
+        }
+    }
+}
+
+}  // namespace shipshape

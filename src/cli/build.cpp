@@ -1,0 +1,124 @@
+#include "shipshape/build.h"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "build/watch.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "contract/settings.h"
+
+namespace shipshape::cli {
+namespace {
+
+using Row = std::vector<std::string>;
+
+struct Flags {
+    BuildOptions options;
+    std::string source;
+    std::string output;
+    bool no_cache = false;
+    bool watch = false;
+};
+
+Row cost_row(std::string asset, std::string tier, const Cost& cost, std::string error = "", std::string note = "") {
+    return {std::move(asset), std::move(tier), byte_size(cost.bytes), grouped(cost.triangles), byte_size(cost.gpu_bytes), std::move(error), std::move(note)};
+}
+
+void add(Cost& total, const Cost& cost) {
+    total = {total.bytes + cost.bytes, total.triangles + cost.triangles, total.gpu_bytes + cost.gpu_bytes};
+}
+
+/// Assets that came from the cache count in the totals, but get rows only when `all` are wanted.
+std::string closing_table(const BuildReport& report, bool all) {
+    std::vector<Row> rows{{"asset", "tier", "bytes", "triangles", "GPU memory", "error", ""}};
+    Cost sources;
+    std::map<int, Cost, std::greater<>> tiers;
+    std::uint64_t clips = 0;
+    for (const AssetReport& asset : report.assets) {
+        add(sources, asset.source);
+        for (const RungReport& rung : asset.rungs) add(tiers[rung.tier], rung.cost);
+        clips += asset.animations_bytes;
+        if (asset.cached && !all) continue;
+        rows.push_back(cost_row(printable(asset.id), "source", asset.source));
+        for (const RungReport& rung : asset.rungs) {
+            rows.push_back(cost_row("", std::to_string(rung.tier), rung.cost, percent(rung.error),
+                                    rung.stopped_short ? "stops short of " + grouped(rung.triangle_target) : ""));
+        }
+        if (asset.animations_bytes > 0) rows.push_back({"", "clips", byte_size(asset.animations_bytes)});
+    }
+    if (report.assets.size() > 1 || rows.size() == 1) {
+        rows.push_back(cost_row("total", "source", sources));
+        for (const auto& [tier, cost] : tiers) rows.push_back(cost_row("", std::to_string(tier), cost));
+        if (clips > 0) rows.push_back({"", "clips", byte_size(clips)});
+    }
+    return table(rows);
+}
+
+std::string summary(const BuildReport& report, const BuildOptions& options) {
+    const std::string failed = report.errors.empty() ? "" : "; " + counted(report.errors.size(), "error");
+    if (options.check) {
+        const std::string verdict = report.differences.empty() ? "no file differs" : counted(report.differences.size(), "file") + " would change";
+        return fmt::format("Built {} afresh: {} in {}{}.\n", counted(report.assets.size(), "asset"), verdict, printable(options.output.string()), failed);
+    }
+    return fmt::format("Built {} into {} ({} unchanged, {} encoded){}.\n", counted(report.assets.size(), "asset"), printable(options.output.string()),
+                       std::ranges::count(report.assets, true, &AssetReport::cached), counted(report.textures_encoded, "texture"), failed);
+}
+
+Status build_once(BuildOptions options, bool json, bool list_all) {
+    options.on_progress = progress_bar("Building");
+    const BuildReport report = build(options);
+    print_problems("warning", report.warnings);
+    if (!json && !options.check && !report.assets.empty()) print(closing_table(report, list_all) + "\n");
+    for (std::size_t i = 0; i < report.differences.size() && !json; ++i) print(to_text(report.differences[i]) + "\n");
+    print_problems("error", report.errors);
+    print(json ? to_json(report) : summary(report, options));
+    if (!report.errors.empty()) return Status::bad_input;
+    return report.differences.empty() ? Status::fine : Status::check_failed;
+}
+
+Status run(Flags& flags, bool json) {
+    BuildOptions& options = flags.options;
+    options.source = flags.source;
+    options.output = flags.output;
+    options.use_cache = !flags.no_cache;
+    if (!flags.watch) return build_once(options, json, true);
+    bool is_first = true;
+    watch(options.source, [&] {
+        // What stops the first build is the command's fault; what stops a later one, the next save may mend.
+        if (std::exchange(is_first, false)) {
+            build_once(options, json, true);
+        } else {
+            reporting_errors(json, [&] { return build_once(options, json, false); });
+        }
+        print_note("Watching " + printable(flags.source) + " for changes; Ctrl+C stops.");
+    });
+}
+
+}  // namespace
+
+Action define_build(Command& command) {
+    const auto flags = std::make_shared<Flags>();
+    BuildOptions& options = flags->options;
+    command.describe("Build models into a ladder of game-ready files",
+                     "  shipshape build models -o out\n  shipshape build knight.glb -o out --target godot --tiers 1024,256");
+    command.required("SRC", flags->source, "One .glb or .gltf, or a folder of them");
+    command.required("-o,--output", flags->output, "The folder to write");
+    command.choice("--target", target_names, options.target, "web (the default), godot or plain");
+    command.choice("--textures", textures_names, options.textures, "ktx2, etc1s, uastc, webp, avif, core (PNG and JPEG) or keep; by default the target's best");
+    command.numbers("--tiers", options.tiers, "Which of 1024,512,256,128 to build");
+    command.flag("--embed-clips", options.embed_clips, "Keep all clips in each rung");
+    command.flag("--check", options.check, "Build afresh, write nothing, and fail if the output differs");
+    command.flag("--watch", flags->watch, "Build again whenever a source changes");
+    command.option("--cache", "DIR", options.cache, "Where results are kept; by default ~/.cache/shipshape");
+    command.flag("--no-cache", flags->no_cache, "Neither read nor write the cache");
+    command.number("-j,--jobs", options.threads, "Threads; by default every core");
+    command.exclusive("--check", "--watch");
+    return [flags](bool json) { return run(*flags, json); };
+}
+
+}  // namespace shipshape::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace shipshape::cli {
+
+enum class Status : int { fine = 0, check_failed = 1, bad_input = 2 };
+
+/// Declares one command's flags. It keeps the parser's large header out of every command's file. The variables that
+/// it is given must outlive parsing.
+class Command {
+public:
+    explicit Command(CLI::App& app) : app_(app) {}
+
+    void describe(const std::string& summary, const std::string& examples);
+
+    /// Names without a dash are positional.
+    void required(const std::string& names, std::string& value, const std::string& help);
+    void option(const std::string& names, const std::string& placeholder, std::string& value, const std::string& help);
+    void number(const std::string& names, int& value, const std::string& help);
+    void numbers(const std::string& names, std::vector<int>& values, const std::string& help);
+    void flag(const std::string& names, bool& value, const std::string& help);
+
+    /// `choices` are in the order of the enumeration.
+    template <class Enum>
+    void choice(const std::string& names, std::span<const std::string_view> choices, std::optional<Enum>& value, const std::string& help) {
+        on_choice(names, choices, [&value](std::size_t index) { value = static_cast<Enum>(index); }, help);
+    }
+
+    /// Two flags that may not be given together.
+    void exclusive(const std::string& first, const std::string& second);
+
+private:
+    void on_choice(const std::string& names, std::span<const std::string_view> choices, const std::function<void(std::size_t)>& set,
+                   const std::string& help);
+
+    CLI::App& app_;
+};
+
+/// Runs a command once its flags are parsed. Its argument says whether `--json` was given.
+using Action = std::function<Status(bool json)>;
+
+Action define_build(Command& command);
+Action define_verify(Command& command);
+Action define_inspect(Command& command);
+
+}  // namespace shipshape::cli

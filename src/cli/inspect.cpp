@@ -1,0 +1,32 @@
+#include "shipshape/inspect.h"
+
+#include <memory>
+
+#include "cli/output.h"
+
+namespace shipshape::cli {
+namespace {
+
+Status run(const std::string& source, bool json) {
+    const InspectReport report = inspect(source);
+    if (json) {
+        const bool is_one_model = !std::filesystem::is_directory(source) && !report.assets.empty();
+        print(is_one_model ? report.assets.front().json : to_json(report));
+    } else {
+        for (const Inspection& asset : report.assets) print((&asset == report.assets.data() ? "" : "\n") + asset.text);
+    }
+    print_problems("error", report.errors);
+    return report.errors.empty() ? Status::fine : Status::bad_input;
+}
+
+}  // namespace
+
+Action define_inspect(Command& command) {
+    const auto source = std::make_shared<std::string>();
+    command.describe("Show what a game will find in a model, and what its author should know",
+                     "  shipshape inspect knight.glb\n  shipshape inspect models --json");
+    command.required("SRC", *source, "One model, or a folder of them");
+    return [source](bool json) { return run(*source, json); };
+}
+
+}  // namespace shipshape::cli

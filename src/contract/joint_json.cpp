@@ -1,0 +1,31 @@
+#include "contract/joint_json.h"
+
+namespace shipshape {
+namespace {
+
+Vec3 read_axis(const Field& field) {
+    if (field.json().is_string()) return Vec3::Unit(static_cast<int>(field.choice({"X", "Y", "Z", "x", "y", "z"}) % 3));
+    const Vec3 axis(field.numbers(3).data());
+    if (!std::isnormal(axis.norm())) field.refuse("must have a length");
+    return axis.normalized();
+}
+
+}  // namespace
+
+Joint read_joint(const Field& field) {
+    Joint joint;
+    joint.kind = static_cast<JointKind>(field["kind"].choice({joint_kind_names.begin(), joint_kind_names.end()}));
+    if (joint.kind == JointKind::hinge) joint.axis = Vec3::UnitX();
+    if (joint.kind == JointKind::slide) joint.axis = Vec3::UnitZ();
+    if (field["axis"]) joint.axis = read_axis(field["axis"]);
+    joint.rolls = field["rolls"].flag_or(false);
+    if (field["range"]) {
+        const std::vector<double> range = field["range"].numbers(2);
+        if (range[0] > range[1]) field["range"].refuse("must give its lower end first");
+        joint.range = {range[0], range[1]};
+    }
+    for (const auto& [name, value] : field["states"].members()) joint.states[name] = value.number();
+    return joint;
+}
+
+}  // namespace shipshape

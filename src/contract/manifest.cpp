@@ -1,0 +1,96 @@
+#include "contract/manifest.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/field.h"
+#include "base/file_kind.h"
+#include "base/hash.h"
+
+namespace shipshape {
+namespace {
+
+constexpr const char* manifest_format = "shipshape-manifest";
+constexpr std::uint64_t manifest_version = 1;
+
+std::string short_hash(ByteView bytes) {
+    return content_hash(bytes).substr(0, 12);
+}
+
+std::string read_path(const Field& field) {
+    const std::string text = field.text();
+    const std::filesystem::path path(text);
+    if (text.empty() || path.is_absolute() || text.find('\0') != std::string::npos ||
+        std::ranges::find(path, "..") != path.end()) {
+        field.refuse("must be a path inside the manifest's folder");
+    }
+    return text;
+}
+
+ManifestAsset read_asset(const Field& field) {
+    ManifestAsset asset{field["source"]["path"].text(), field["source"]["hash"].text(), read_path(field["sidecar"])};
+    if (field["animations"]) asset.animations = read_path(field["animations"]);
+    for (const Field& rung : field["models"].items()) {
+        asset.models.push_back({rung["tier"].index(1U << 20U), read_path(rung["path"]), rung["bytes"].whole(),
+                                rung["triangles"].whole(), rung["error"].number()});
+    }
+    return asset;
+}
+
+}  // namespace
+
+Manifest read_manifest(ByteView bytes) {
+    refuse_placeholder(bytes, "the manifest");
+    const Json json = parse_json(bytes);
+    const Field root(json, "delete it, and build again");
+    if (!json.is_object() || json.value("format", Json()) != manifest_format) {
+        fail("it is not a Shipshape manifest", "name the folder that shipshape build writes, and keep other files out of it");
+    }
+    if (const std::uint64_t version = root["version"].whole(); version > manifest_version) {
+        fail(fmt::format("it is a manifest of version {}, and this release reads up to {}", version, manifest_version),
+             "upgrade Shipshape");
+    }
+    Manifest manifest;
+    for (const auto& [id, asset] : root["assets"].members()) manifest.assets[id] = read_asset(asset);
+    return manifest;
+}
+
+std::string write_manifest(const Manifest& manifest) {
+    OrderedJson::object_t assets;
+    for (const auto& [id, asset] : manifest.assets) {
+        OrderedJson entry{{"source", {{"path", asset.source_path}, {"hash", asset.source_hash}}}, {"sidecar", asset.sidecar}};
+        if (!asset.animations.empty()) entry["animations"] = asset.animations;
+        entry["models"] = OrderedJson::array();
+        for (const ManifestRung& rung : asset.models) {
+            entry["models"].push_back({{"tier", rung.tier},
+                                       {"path", rung.path},
+                                       {"bytes", rung.bytes},
+                                       {"triangles", rung.triangles},
+                                       {"error", rung.error}});
+        }
+        assets.emplace_back(id, std::move(entry));
+    }
+    return to_pretty_text({{"format", manifest_format}, {"version", manifest_version}, {"assets", std::move(assets)}});
+}
+
+std::vector<std::string> files_of(const ManifestAsset& asset) {
+    std::vector<std::string> files{asset.sidecar};
+    if (!asset.animations.empty()) files.push_back(asset.animations);
+    for (const ManifestRung& rung : asset.models) {
+        if (std::ranges::find(files, rung.path) == files.end()) files.push_back(rung.path);
+    }
+    return files;
+}
+
+std::string hashed_name(const std::string& stem, ByteView bytes, std::string_view extension) {
+    return fmt::format("{}.{}.{}", stem, short_hash(bytes), extension);
+}
+
+bool name_matches(std::string_view name, ByteView bytes) {
+    return name.substr(0, name.rfind('.')).ends_with("." + short_hash(bytes));
+}
+
+}  // namespace shipshape

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/bytes.h"
+
+namespace shipshape {
+
+constexpr const char* manifest_name = "manifest.json";
+
+struct ManifestRung {
+    int tier = 0;
+    std::string path;
+    std::uint64_t bytes = 0;
+    std::uint64_t triangles = 0;
+    double error = 0;
+};
+
+/// Paths are relative to the manifest, and never leave its folder.
+struct ManifestAsset {
+    std::string source_path;  ///< Relative to the source folder.
+    std::string source_hash;
+    std::string sidecar;
+    std::string animations;  ///< Empty when the rungs hold all the clips.
+    std::vector<ManifestRung> models;
+};
+
+struct Manifest {
+    std::map<std::string, ManifestAsset> assets;
+};
+
+/// Refuses another program's manifest, and one from a newer release.
+Manifest read_manifest(ByteView bytes);
+std::string write_manifest(const Manifest& manifest);
+
+/// Every file that an asset names, each once.
+std::vector<std::string> files_of(const ManifestAsset& asset);
+
+/// `stem.hash.extension`, where the hash is of `bytes`.
+std::string hashed_name(const std::string& stem, ByteView bytes, std::string_view extension);
+
+/// Whether the hash in a name made by `hashed_name` is that of `bytes`.
+bool name_matches(std::string_view name, ByteView bytes);
+
+}  // namespace shipshape

@@ -1,0 +1,117 @@
+#include "contract/parts.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "contract/joint_json.h"
+#include "contract/names.h"
+
+namespace shipshape {
+namespace {
+
+std::optional<Joint> declared_joint(const Model& model, int node) {
+    const std::string& text = model.nodes[node].carried.extras;
+    if (text.find("\"shipshape\"") == std::string::npos) return std::nullopt;
+    const Json extras = Json::parse(text);
+    if (!extras.contains(Json::json_pointer("/shipshape/joint"))) return std::nullopt;
+    const std::string label = node_label(model, node) + ": extras";
+    const Json labelled{{label, extras}};
+    const Field joint = Field(labelled, "correct that custom property in the source")[label]["shipshape"]["joint"];
+    return joint ? std::optional(read_joint(joint)) : std::nullopt;
+}
+
+/// Nodes that something other than the game moves: bones, what hangs from them, skinned meshes, animated nodes.
+std::vector<bool> moved_otherwise(const Model& model) {
+    std::vector<bool> moved = bone_flags(model);
+    for (const int node : parents_first(model)) {
+        if (const int parent = model.nodes[node].parent; parent >= 0 && moved[parent]) moved[node] = true;
+    }
+    for (std::size_t node = 0; node < model.nodes.size(); ++node) {
+        if (model.nodes[node].skin >= 0) moved[node] = true;
+    }
+    for (const Clip& clip : model.clips) {
+        for (const Track& track : clip.tracks) {
+            if (track.channel < Channel::weights) moved[track.node] = true;
+        }
+    }
+    return moved;
+}
+
+Part measure_part(const Model& model, const Stance& rest, int node, Joint joint) {
+    Part part{node, std::move(joint), rest.world[node].translation()};
+    part.axis_in_model = (rest.world[node].linear() * part.joint.axis).normalized();
+    for (const Vec3& point : carried_surface(model, rest, node).points) {
+        const Vec3 offset = point - part.origin_in_model;
+        part.reach_m = std::max(part.reach_m, offset.norm());
+        part.radius_m = std::max(part.radius_m, offset.cross(part.axis_in_model).norm());
+    }
+    return part;
+}
+
+}  // namespace
+
+std::optional<Joint> joint_by_name(std::string_view name, const Conventions& conventions) {
+    const auto found = conventions.part_words.find(first_word(name));
+    return found == conventions.part_words.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<Part> find_parts(const Model& model, const Conventions& conventions) {
+    const std::vector<bool> moved = moved_otherwise(model);
+    const Stance rest = rest_stance(model);
+    std::vector<Part> parts;
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        const std::string& name = model.nodes[node].name;
+        std::optional<Joint> joint = declared_joint(model, node);
+        const auto settled = conventions.part_by_node.find(name);
+        if (settled != conventions.part_by_node.end() && (settled->second || !joint)) {
+            joint = settled->second;
+        } else if (!joint && !moved[node]) {
+            joint = joint_by_name(name, conventions);
+        }
+        if (joint) parts.push_back(measure_part(model, rest, node, *joint));
+    }
+    return parts;
+}
+
+std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions& conventions, const std::vector<Part>& parts) {
+    std::vector<bool> passed_over = moved_otherwise(model);
+    std::vector<bool> in_part(model.nodes.size());
+    for (const Part& part : parts) in_part[part.node] = true;
+    std::vector<LikelyPart> likely;
+    for (const int node : parents_first(model)) {
+        const Node& candidate = model.nodes[node];
+        if (candidate.parent >= 0 && in_part[candidate.parent]) in_part[node] = true;
+        if (in_part[node] || passed_over[node] || conventions.part_by_node.contains(candidate.name)) continue;
+        if (candidate.mesh < 0 && candidate.children.empty()) continue;
+        for (std::string word : words_of(candidate.name)) {
+            if (!conventions.part_words.contains(word) && word.ends_with('s')) word.pop_back();
+            const auto found = conventions.part_words.find(word);
+            if (found == conventions.part_words.end()) continue;
+            likely.push_back({node, found->second});
+            break;
+        }
+    }
+    return likely;
+}
+
+Surface carried_surface(const Model& model, const Stance& stance, int node) {
+    Surface surface;
+    std::vector<int> nodes{node};
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const Node& held = model.nodes[nodes[i]];
+        if (held.skin < 0) append_node(surface, model, stance, nodes[i]);
+        nodes.insert(nodes.end(), held.children.begin(), held.children.end());
+    }
+    return surface;
+}
+
+void move_joint(const Joint& joint, double amount, Trs& local) {
+    if (joint.kind == JointKind::slide) {
+        local.translation += local.rotation * (amount * joint.axis);
+    } else {
+        local.rotation = local.rotation * Quat(Eigen::AngleAxisd(radians(amount), joint.axis));
+    }
+}
+
+}  // namespace shipshape

@@ -1,0 +1,197 @@
+#include "contract/settings.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fnmatch.h>
+
+#include "base/error.h"
+#include "base/field.h"
+#include "base/file_kind.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "contract/joint_json.h"
+#include "contract/names.h"
+
+namespace shipshape {
+namespace {
+
+constexpr const char* remedy = "correct it; docs/settings.md lists the keys and their values";
+
+std::vector<std::string_view> asset_keys() {
+    return {"target",       "textures", "tiers", "embedClips", "skip",    "maxTriangles",  "ladder", "limits",
+            "partWords",    "parts",    "sockets", "socketAliases", "clips", "stateAliases", "weakStateAliases"};
+}
+
+double number_within(const Field& field, double absent, double low, double high) {
+    const double value = field.number_or(absent);
+    if (value < low || value > high) field.refuse("must be between " + to_json_text(low) + " and " + to_json_text(high));
+    return value;
+}
+
+bool is_false(const Field& field) {
+    return !field || field.json() == false;
+}
+
+std::optional<Joint> read_joint_or_false(const Field& field) {
+    if (is_false(field)) return std::nullopt;
+    field.allow_only({"kind", "axis", "rolls", "range", "states"});
+    return read_joint(field);
+}
+
+/// Puts the user's aliases first, so that they win.
+void extend(std::vector<std::string>& aliases, const Field& list) {
+    std::vector<std::string> added;
+    for (const Field& item : list.items()) {
+        added.push_back(normalised(item.text()));
+        if (added.back().empty()) item.refuse("must have an ASCII letter or digit");
+    }
+    aliases.insert(aliases.begin(), added.begin(), added.end());
+}
+
+SocketRule& socket_rule(Conventions& conventions, const std::string& socket) {
+    const auto found = std::ranges::find(conventions.sockets, socket, &SocketRule::socket);
+    if (found != conventions.sockets.end()) return *found;
+    return conventions.sockets.emplace_back(socket, std::vector<std::string>(), Vec3::Constant(0.5));
+}
+
+void apply_names(const Field& layer, Conventions& conventions) {
+    for (const auto& [word, field] : layer["partWords"].members()) {
+        if (word.empty() || first_word(word).size() != word.size()) field.refuse("must be one word");
+        conventions.part_words.erase(lower_case(word));
+        if (const std::optional<Joint> joint = read_joint_or_false(field)) conventions.part_words[lower_case(word)] = *joint;
+    }
+    for (const auto& [name, field] : layer["parts"].members()) conventions.part_by_node[name] = read_joint_or_false(field);
+    for (const auto& [socket, list] : layer["socketAliases"].members()) extend(socket_rule(conventions, socket).aliases, list);
+
+    std::vector<std::string_view> sockets;
+    for (const SocketRule& rule : conventions.sockets) sockets.push_back(rule.socket);
+    layer["sockets"].allow_only(sockets);
+    for (const auto& [socket, name] : layer["sockets"].members()) conventions.node_by_socket[socket] = name.text();
+
+    std::vector<std::string_view> states;
+    for (StateRule& rule : conventions.states) {
+        states.push_back(rule.state);
+        extend(rule.aliases, layer["stateAliases"][rule.state]);
+        extend(rule.weak_aliases, layer["weakStateAliases"][rule.state]);
+    }
+    layer["stateAliases"].allow_only(states);
+    layer["weakStateAliases"].allow_only(states);
+    for (const auto& [clip, state] : layer["clips"].members()) {
+        conventions.state_by_clip[clip] = is_false(state) ? "" : states[state.choice(states)];
+    }
+}
+
+void apply_numbers(const Field& layer, Conventions& conventions) {
+    conventions.max_triangles = layer["maxTriangles"].whole_or(conventions.max_triangles);
+    if (conventions.max_triangles == 0) layer["maxTriangles"].refuse("must be 1 or more");
+    layer["ladder"].allow_only({"1024", "512", "256", "128"});
+    for (Tier& tier : conventions.ladder) {
+        const Field field = layer["ladder"][std::to_string(tier.id)];
+        field.allow_only({"textureSide", "triangleShare", "error"});
+        tier.texture_side = static_cast<int>(number_within(field["textureSide"], tier.texture_side, 4, limits::image_side));
+        if (field["textureSide"].whole_or(0) % 4 != 0) field["textureSide"].refuse("must be a multiple of four");
+        tier.triangle_share = number_within(field["triangleShare"], tier.triangle_share, 0.0001, 1);
+        tier.error = number_within(field["error"], tier.error, 0.0005, 0.5);
+    }
+    const Field field = layer["limits"];
+    field.allow_only({"part", "socket", "angle", "motion"});
+    GateLimits& gate = conventions.limits;
+    gate.part_share = number_within(field["part"], gate.part_share, 0.0001, 1);
+    gate.socket_share = number_within(field["socket"], gate.socket_share, 0.0001, 1);
+    gate.angle_deg = number_within(field["angle"], gate.angle_deg, 0.01, 90);
+    gate.motion_share = number_within(field["motion"], gate.motion_share, 0.00001, 0.1);
+}
+
+void apply(const Field& layer, Settings& settings) {
+    if (const Field target = layer["target"]) {
+        settings.target = static_cast<Target>(target.choice({target_names.begin(), target_names.end()}));
+    }
+    if (const Field textures = layer["textures"]) {
+        settings.textures = static_cast<Textures>(textures.choice({textures_names.begin(), textures_names.end()}));
+    }
+    if (const Field tiers = layer["tiers"]) {
+        if (tiers.size() == 0) tiers.refuse("must list at least one tier");
+        settings.tiers.clear();
+        for (const Field& tier : tiers.items()) {
+            settings.tiers.push_back(static_cast<int>(std::min<std::uint64_t>(tier.whole(), 1U << 20U)));
+            if (find_tier(settings.conventions, settings.tiers.back()) == nullptr) tier.refuse("must be 1024, 512, 256 or 128");
+        }
+    }
+    settings.embed_clips = layer["embedClips"].flag_or(settings.embed_clips);
+    settings.skip = layer["skip"].flag_or(settings.skip);
+    apply_names(layer, settings.conventions);
+    apply_numbers(layer, settings.conventions);
+}
+
+std::size_t literal_length(std::string_view glob) {
+    return glob.size() - std::ranges::count(glob, '*') - std::ranges::count(glob, '?');
+}
+
+}  // namespace
+
+struct SettingsFile::Document {
+    Json json;
+    Settings defaults;
+    std::vector<std::string> globs;  ///< The most specific last. The file's own order is an editor's to change.
+};
+
+SettingsFile::SettingsFile(ByteView bytes) {
+    refuse_placeholder(bytes, "the file");
+    Document document{parse_json(bytes)};
+    const Field root(document.json, remedy);
+    if (!document.json.is_object()) root.refuse("must be an object");
+    if (root["version"].whole_or(1) != 1) fail("it is of a version that this release does not read", "upgrade Shipshape");
+    std::vector<std::string_view> top_keys = asset_keys();
+    top_keys.insert(top_keys.end(), {"$schema", "version", "assets"});
+    root.allow_only(top_keys);
+    apply(root, document.defaults);
+    Json top = document.json;
+    top.erase("assets");
+    document.defaults.as_text = to_json_text(top);
+
+    for (const auto& [glob, layer] : root["assets"].members()) {
+        layer.allow_only(asset_keys());
+        Settings trial = document.defaults;
+        apply(layer, trial);
+        if (layer) document.globs.push_back(glob);
+    }
+    std::ranges::stable_sort(document.globs, {}, literal_length);
+    document_ = std::make_shared<const Document>(std::move(document));
+}
+
+Settings SettingsFile::for_asset(const std::string& id) const {
+    if (!document_) return {};
+    Settings settings = document_->defaults;
+    for (const std::string& glob : document_->globs) {
+        if (!glob_matches(glob, id)) continue;
+        const Field layer = Field(document_->json, remedy)["assets"][glob];
+        apply(layer, settings);
+        settings.as_text += to_json_text(layer.json());
+    }
+    return settings;
+}
+
+std::vector<std::string> SettingsFile::globs() const {
+    return document_ ? document_->globs : std::vector<std::string>();
+}
+
+bool glob_matches(std::string_view glob, std::string_view id) {
+    if (glob == id) return true;
+    const std::filesystem::path id_path(id);
+    const std::vector<std::filesystem::path> names(id_path.begin(), id_path.end());
+    // Whether the glob so far can account for the first `i` names.
+    std::vector<bool> reached(names.size() + 1);
+    reached[0] = true;
+    for (const std::filesystem::path& step : std::filesystem::path(glob)) {
+        std::vector<bool> next(reached.size());
+        for (std::size_t i = 0; i < next.size(); ++i) {
+            next[i] = step == "**" ? reached[i] || (i > 0 && next[i - 1])
+                                   : i > 0 && reached[i - 1] && fnmatch(step.c_str(), names[i - 1].c_str(), 0) == 0;
+        }
+        reached = std::move(next);
+    }
+    return reached.back();
+}
+
+}  // namespace shipshape

@@ -1,0 +1,90 @@
+#include "contract/unit.h"
+
+#include <charconv>
+#include <numeric>
+
+#include <fmt/format.h>
+
+namespace shipshape {
+namespace {
+
+/// To nine digits, which is more than a float holds and hides the noise of arithmetic.
+double tidy(double value) {
+    const std::string text = fmt::format("{:.9g}", std::abs(value) < 1e-12 ? 0 : value);
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    return value;
+}
+
+OrderedJson to_list(const Vec3& vector) {
+    return {tidy(vector.x()), tidy(vector.y()), tidy(vector.z())};
+}
+
+OrderedJson part_entry(const Model& model, const Part& part) {
+    const Joint& joint = part.joint;
+    OrderedJson entry{{"name", model.nodes[part.node].name},
+                      {"node", part.node},
+                      {"kind", joint_kind_names.at(static_cast<std::size_t>(joint.kind))},
+                      {"origin", to_list(part.origin_in_model)},
+                      {"axis", to_list(joint.axis)},
+                      {"radius", tidy(part.radius_m)}};
+    if (joint.rolls) entry["rolls"] = true;
+    if (joint.range) entry["range"] = *joint.range;
+    if (!joint.states.empty()) entry["states"] = joint.states;
+    return entry;
+}
+
+OrderedJson socket_entry(const Model& model, const Socket& socket) {
+    if (socket.node < 0) return {{"fallback", true}, {"origin", to_list(socket.origin_in_model)}};
+    return {{"name", model.nodes[socket.node].name}, {"node", socket.node}, {"origin", to_list(socket.origin_in_model)}};
+}
+
+void add_clips(const Model& model, const Unit& unit, ClipPlace place, OrderedJson& sidecar) {
+    OrderedJson pools = OrderedJson::object();
+    OrderedJson others = OrderedJson::array();
+    std::size_t shared = 0;
+    for (std::size_t i = 0; i < model.clips.size(); ++i) {
+        const Clip& clip = model.clips[i];
+        const bool is_shared = place == ClipPlace::shared_when_possible && is_shared_clip(model, clip);
+        const std::size_t index = is_shared ? shared++ : i - shared;
+        const std::string& state = unit.clips[i].state;
+        (state.empty() ? others : pools[state])
+            .push_back({{"name", clip.name},
+                        {"index", index},
+                        {"file", is_shared ? "animations" : "model"},
+                        {"duration", tidy(duration_s(clip))}});
+    }
+    sidecar["clips"] = std::move(pools);
+    sidecar["otherClips"] = std::move(others);
+    if (shared == 0) return;
+    std::vector<int> nodes(model.nodes.size());
+    std::iota(nodes.begin(), nodes.end(), 0);
+    sidecar["animationNodes"] = nodes;
+}
+
+}  // namespace
+
+Unit find_unit(const Model& model, const Conventions& conventions) {
+    const Box bounds = rest_bounds(model);
+    return {bounds, diagonal(bounds) > 0 ? diagonal(bounds) : model_size_m(model), find_parts(model, conventions),
+            find_sockets(model, conventions, bounds), file_clips(model, conventions)};
+}
+
+OrderedJson to_sidecar(const Model& model, const Unit& unit, ClipPlace place) {
+    const Box bounds = unit.bounds.isEmpty() ? Box(Vec3::Zero()) : unit.bounds;
+    OrderedJson sidecar{{"format", "shipshape-unit"},
+                        {"version", 1},
+                        {"bounds", {{"min", to_list(bounds.min())}, {"max", to_list(bounds.max())}}},
+                        {"parts", OrderedJson::array()},
+                        {"sockets", OrderedJson::object()}};
+    for (const Part& part : unit.parts) sidecar["parts"].push_back(part_entry(model, part));
+    for (const Socket& socket : unit.sockets) sidecar["sockets"][socket.name] = socket_entry(model, socket);
+    add_clips(model, unit, place, sidecar);
+    sidecar["bones"] = OrderedJson::array();
+    const std::vector<bool> is_bone = bone_flags(model);
+    for (std::size_t node = 0; node < is_bone.size(); ++node) {
+        if (is_bone[node]) sidecar["bones"].push_back({{"name", model.nodes[node].name}, {"node", node}});
+    }
+    return sidecar;
+}
+
+}  // namespace shipshape

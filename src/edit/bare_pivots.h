@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "contract/parts.h"
+
+namespace shipshape {
+
+/// Moves the mesh of each part that holds one to a new last child, `geo_<name>`. No node changes its index, and the
+/// picture stays the same. Returns the parts' nodes that held a mesh.
+std::vector<int> make_bare_pivots(Model& model, const std::vector<Part>& parts);
+
+/// Replaces GPU instances with a child node for each, for readers that lack the extension. The mesh stays shared.
+void expand_instances(Model& model);
+
+}  // namespace shipshape

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/bytes.h"
+#include "gltf/vocabulary.h"
+#include "model/mesh.h"
+
+namespace shipshape {
+
+/// A stream as the bytes of an accessor.
+struct Packed {
+    Component component = Component::float32;
+    bool normalized = false;
+    std::size_t stride = 0;
+    std::string_view filter;  ///< The meshopt filter that a reader must undo, if any.
+    Bytes bytes;
+};
+
+/// Storages that need a meshopt filter fall back to floats without `compress`. With `aligned`, each element takes
+/// a multiple of four bytes, as a vertex attribute's must.
+Packed pack(const Stream& stream, bool compress, bool aligned);
+
+}  // namespace shipshape

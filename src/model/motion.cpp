@@ -1,0 +1,139 @@
+#include "model/motion.h"
+
+#include <algorithm>
+
+namespace shipshape {
+namespace {
+
+/// For each vertex, how far its morphs can move it along each axis, all at full weight.
+std::vector<Vec3> morph_slack(const Primitive& primitive) {
+    std::vector<Vec3> slack(primitive.vertex_count(), Vec3::Zero());
+    for (const Attributes& morph : primitive.morphs) {
+        const Attribute* offsets = find(morph, "POSITION");
+        for (std::size_t v = 0; offsets != nullptr && v < slack.size(); ++v) slack[v] += offsets->vec3(v).cwiseAbs();
+    }
+    return slack;
+}
+
+void follow_joints(const Primitive& primitive, const Skin& skin, const std::vector<Vec3>& slack, std::vector<Box>& box) {
+    const Attribute& positions = primitive.positions();
+    for (const InfluenceSet& set : influence_sets(primitive)) {
+        for (std::size_t i = 0; i < set.weights->values.size(); ++i) {
+            if (set.weights->values[i] <= 0) continue;
+            const auto joint = static_cast<std::size_t>(set.joints->values[i]);
+            const Vec3 point = skin.inverse_binds[joint] * positions.vec3(i / 4);
+            const Vec3 margin = skin.inverse_binds[joint].linear().cwiseAbs() * slack[i / 4];
+            box[skin.joints[joint]].extend(point - margin).extend(point + margin);
+        }
+    }
+}
+
+void follow_mesh(const Model& model, int holder, std::vector<Box>& box) {
+    const Node& node = model.nodes[holder];
+    Box rigid;
+    for (const Primitive& primitive : model.meshes[node.mesh].primitives) {
+        const std::vector<Vec3> slack = morph_slack(primitive);
+        if (node.skin >= 0 && !influence_sets(primitive).empty()) {
+            follow_joints(primitive, model.skins[node.skin], slack, box);
+            continue;
+        }
+        const Attribute& positions = primitive.positions();
+        for (std::size_t v = 0; v < slack.size(); ++v) {
+            rigid.extend(positions.vec3(v) - slack[v]).extend(positions.vec3(v) + slack[v]);
+        }
+    }
+    if (rigid.isEmpty()) return;
+    for (const Affine& copy : copy_transforms(node)) {
+        for (int corner = 0; corner < 8; ++corner) box[holder].extend(copy * rigid.corner(Box::CornerType(corner)));
+    }
+}
+
+std::vector<double> morph_reach_m(const Model& model, const Stance& rest, int holder) {
+    const Node& node = model.nodes[holder];
+    const Mesh& mesh = model.meshes[node.mesh];
+    std::vector<double> reach(mesh.morph_count());
+    if (reach.empty()) return reach;
+    double stretch = 0;
+    for (const Affine& copy : copy_transforms(node)) {
+        stretch = std::max(stretch, largest_stretch(rest.world[holder].linear() * copy.linear()));
+    }
+    if (node.skin >= 0) {
+        for (const Affine& joint : joint_matrices(model.skins[node.skin], rest)) {
+            stretch = std::max(stretch, largest_stretch(joint.linear()));
+        }
+    }
+    for (const Primitive& primitive : mesh.primitives) {
+        for (std::size_t target = 0; target < reach.size(); ++target) {
+            const Attribute* offsets = find(primitive.morphs[target], "POSITION");
+            for (std::size_t v = 0; offsets != nullptr && v < offsets->count(); ++v) {
+                reach[target] = std::max(reach[target], stretch * offsets->vec3(v).norm());
+            }
+        }
+    }
+    return reach;
+}
+
+std::vector<Vec3> drawn_points(const Model& model, const Stance& stance, int holder) {
+    const Node& node = model.nodes[holder];
+    const std::vector<Affine> joints =
+        node.skin < 0 ? std::vector<Affine>() : joint_matrices(model.skins[node.skin], stance);
+    std::vector<Vec3> points{stance.world[holder].translation()};
+    for (const Affine& copy : copy_transforms(node)) {
+        for (const Primitive& primitive : model.meshes[node.mesh].primitives) {
+            deform(primitive, stance.weights[holder], joints, stance.world[holder] * copy, points);
+        }
+    }
+    return points;
+}
+
+}  // namespace
+
+Followers find_followers(const Model& model, double least_m) {
+    const Stance rest = rest_stance(model);
+    Followers followers{std::vector<Box>(model.nodes.size()), std::vector<std::vector<double>>(model.nodes.size())};
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        const double stretch = largest_stretch(rest.world[node].linear());
+        const Vec3 half = Vec3::Constant(stretch > 0 ? least_m / stretch : least_m);
+        followers.box[node].extend(-half).extend(half);
+        if (model.nodes[node].mesh < 0) continue;
+        follow_mesh(model, node, followers.box);
+        followers.morph_reach_m[node] = morph_reach_m(model, rest, node);
+    }
+    return followers;
+}
+
+// A vertex's displacement is a blend of its joints' displacements, and each of those is convex in the vertex, so it
+// is greatest at a corner of the joint's box.
+double drift_bound_m(const Followers& followers, const Stance& a, const Stance& b) {
+    double squared = 0;
+    double morphed = 0;
+    for (std::size_t node = 0; node < followers.box.size(); ++node) {
+        const Eigen::Matrix<double, 3, 4> change = a.world[node].matrix() - b.world[node].matrix();
+        const Box& box = followers.box[node];
+        const Vec3 center = change * box.center().homogeneous();
+        const Mat3 half = change.leftCols<3>() * (box.sizes() / 2).asDiagonal();
+        for (const Vec3& x : {Vec3(center + half.col(0)), Vec3(center - half.col(0))}) {
+            for (const Vec3& y : {Vec3(x + half.col(1)), Vec3(x - half.col(1))}) {
+                squared = std::max({squared, (y + half.col(2)).squaredNorm(), (y - half.col(2)).squaredNorm()});
+            }
+        }
+        double sum = 0;
+        for (std::size_t target = 0; target < followers.morph_reach_m[node].size(); ++target) {
+            sum += std::abs(a.weights[node][target] - b.weights[node][target]) * followers.morph_reach_m[node][target];
+        }
+        morphed = std::max(morphed, sum);
+    }
+    return std::sqrt(squared) + morphed;
+}
+
+double drift_m(const Model& model, const Stance& a, const Stance& b) {
+    double squared = 0;
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        const std::vector<Vec3> in_a = drawn_points(model, a, node);
+        const std::vector<Vec3> in_b = drawn_points(model, b, node);
+        for (std::size_t v = 0; v < in_a.size(); ++v) squared = std::max(squared, (in_a[v] - in_b[v]).squaredNorm());
+    }
+    return std::sqrt(squared);
+}
+
+}  // namespace shipshape

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "model/pose.h"
+
+namespace shipshape {
+
+/// What each node drags along when it moves, for bounding how far two poses put any vertex apart without visiting
+/// the vertices.
+struct Followers {
+    std::vector<Box> box;  ///< In the node's own frame: every vertex that it holds or influences, morphs included.
+    std::vector<std::vector<double>> morph_reach_m;  ///< For each of its morph targets, the longest offset.
+};
+
+/// Every node gets at least a cube of half-side `least_m`, for what a game may attach to it.
+Followers find_followers(const Model& model, double least_m);
+
+/// No vertex is further apart in the two stances than this.
+double drift_bound_m(const Followers& followers, const Stance& a, const Stance& b);
+
+/// The furthest that any vertex, or any node's origin, is apart in the two stances.
+double drift_m(const Model& model, const Stance& a, const Stance& b);
+
+}  // namespace shipshape

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "model/model.h"
+
+namespace shipshape {
+
+/// The state of every node, in its parent's frame.
+struct Pose {
+    std::vector<Trs> local;
+    std::vector<std::vector<float>> weights;  ///< One for each morph target of the node's mesh.
+};
+
+/// One for each morph target of the node's mesh.
+std::vector<float> default_weights(const Model& model, int node);
+
+Pose rest_pose(const Model& model);
+
+/// Sets the channels that `clip` drives to their values at a time, and leaves the others.
+void play(const Clip& clip, double time_s, Pose& pose);
+
+/// A pose, resolved to model space.
+struct Stance {
+    std::vector<Affine> world;
+    std::vector<std::vector<float>> weights;
+};
+
+Stance resolve(const Model& model, const Pose& pose);
+Stance rest_stance(const Model& model);
+
+/// Where each copy of a node's mesh goes, in the node's own frame: the identity, or one for each GPU instance.
+std::vector<Affine> copy_transforms(const Node& node);
+
+/// For each joint of a skin, from the mesh's coordinates to model space.
+std::vector<Affine> joint_matrices(const Skin& skin, const Stance& stance);
+
+/// Appends the vertices of `primitive`, morphed by `weights`. They are then moved by `joints` if it has influences
+/// and there are joints, else by `frame`.
+void deform(const Primitive& primitive, const std::vector<float>& weights, const std::vector<Affine>& joints,
+            const Affine& frame, std::vector<Vec3>& out);
+
+/// Of what a node draws, in model space.
+Box node_bounds(const Model& model, const Stance& stance, int node);
+
+/// Of what the default scene draws at rest, skinned and morphed as an engine shows it. Empty without meshes.
+Box rest_bounds(const Model& model);
+
+/// The length that errors are shares of: the diagonal of `rest_bounds`, or of the nodes where there is no mesh.
+double model_size_m(const Model& model);
+
+}  // namespace shipshape

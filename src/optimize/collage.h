@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "geometry/buckets.h"
+#include "optimize/showings.h"
+
+namespace shipshape {
+
+/// Every drawn triangle of a model, laid out at rest as one mesh for the simplifier. One queue then spends the
+/// triangles where they matter most, and meshes that meet along an edge keep meeting.
+///
+/// Its vertices are *wedges*: vertices of the model that differ at most in their normals. Hard edges would otherwise
+/// stop nearly every collapse in a flat-shaded model; the right normals are put back afterwards. Wedges that differ
+/// only in paint (UVs, colours) share a *point*, and those that triangles join form a *chart*.
+struct Collage {
+    /// A primitive of the model. Vertices are numbered on through all of them.
+    struct Piece {
+        std::size_t mesh = 0;
+        std::size_t primitive = 0;
+        std::uint32_t first_vertex = 0;
+    };
+
+    std::vector<Piece> pieces;
+    std::vector<std::uint32_t> first_vertex_of_mesh;
+    std::vector<std::uint32_t> indices;          ///< Of wedges.
+    std::vector<std::uint32_t> wedge_of_vertex;  ///< Vertices that are not simplified have one that no triangle uses.
+
+    // For each wedge.
+    std::vector<Eigen::Vector3f> position;
+    std::vector<float> traits;  ///< `trait_count` numbers that the simplifier should keep as well as the shape.
+    std::vector<std::uint8_t> flags;
+    std::vector<std::uint32_t> piece;
+    std::vector<std::uint32_t> point;
+    std::vector<std::uint32_t> chart;
+
+    double unit_m = 1;  ///< The length of one unit of `position`.
+    std::size_t trait_count = 0;
+    Buckets vertices_of_wedge;
+    Buckets wedges_of_point;
+    Buckets corners_of_wedge;  ///< Positions in `indices`.
+};
+
+/// A mesh whose `magnification` is above 1 is laid out that much larger, and so is simplified that much more gently.
+Collage make_collage(const std::vector<Mesh>& meshes, const std::vector<MeshShowings>& showings,
+                     const std::vector<double>& magnification);
+
+}  // namespace shipshape

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "optimize/collage.h"
+#include "optimize/layers.h"
+#include "optimize/quantize.h"
+#include "optimize/reduction.h"
+
+namespace shipshape {
+
+/// What every tier's simplification of one model starts from.
+struct SimplifyInput {
+    const std::vector<Mesh>& source;  ///< Welded, and exact: errors are measured against these.
+    const Quantized& quantized;       ///< The same, rounded: results are made of these.
+    const std::vector<MeshShowings>& showings;
+    double size_m;
+    std::vector<double> magnification;  ///< For each mesh, how many times tighter its bound is than the model's.
+    Collage collage;
+    LayerGuard layers;
+};
+
+SimplifyInput prepare_simplify(const std::vector<Mesh>& source, const Quantized& quantized,
+                               const std::vector<MeshShowings>& showings, double size_m);
+
+/// The meshes as they are, with the error of rounding alone.
+Reduction unreduced(const Quantized& quantized, const std::vector<MeshShowings>& showings);
+
+/// Goes as near to `triangles` as it can while the measured error stays within `limit_m`.
+///
+/// meshoptimizer's quadric error is only an estimate, so each result is measured. Where it is too far off, a vertex
+/// there is pinned and the simplifier runs again; the rest of the model is not made to pay for one thin spike.
+Reduction simplify(const SimplifyInput& input, std::size_t triangles, double limit_m);
+
+}  // namespace shipshape

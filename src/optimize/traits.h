@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "geometry/weld.h"
+
+namespace shipshape {
+
+/// Where each kind of trait begins among a wedge's numbers, or -1 where no mesh has it. Traits are what the
+/// simplifier should keep besides the shape, each scaled by how much a change in it shows.
+struct TraitLayout {
+    int normal = -1;
+    int uv = -1;
+    int second_uv = -1;
+    int color = -1;
+    int skin = -1;
+    int morph = -1;
+    std::size_t count = 0;
+};
+
+TraitLayout choose_traits(const std::vector<Mesh>& meshes);
+
+/// Appends the traits of each of `wedges`. `scale` takes the primitive's lengths to shares of the model's size.
+void append_traits(const TraitLayout& layout, const Primitive& primitive, const VertexClasses& wedges, double scale,
+                   std::vector<float>& traits);
+
+}  // namespace shipshape

@@ -1,0 +1,126 @@
+#include "prepare/library.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace shipshape {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_files(const Path& folder, std::vector<Path>& ancestors, std::vector<Path>& files) {
+    const Path real = fs::canonical(folder);
+    if (std::ranges::find(ancestors, real) != ancestors.end()) return;
+    ancestors.push_back(real);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.path().filename().string().starts_with('.')) continue;
+        if (std::error_code error; entry.is_directory(error)) {
+            add_files(entry.path(), ancestors, files);
+        } else {
+            files.push_back(entry.path());
+        }
+    }
+    ancestors.pop_back();
+}
+
+bool is_model_named(const Path& path, std::string_view stem) {
+    return has_model_extension(path) && lower_case(path.stem().string()) == stem;
+}
+
+/// The models called `stem` that lie beside `path`.
+std::vector<Path> siblings_named(const Path& path, std::string_view stem) {
+    std::vector<Path> found;
+    for (const fs::directory_entry& entry : fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".")) {
+        if (is_model_named(entry.path(), stem)) found.push_back(path.parent_path() / entry.path().filename());
+    }
+    std::ranges::sort(found);
+    return found;
+}
+
+Problem clash(const Path& first, const Path& second, const std::string& how) {
+    return {first.string(), "id-clash", "it and " + second.string() + " would both be " + how, "rename or remove one of them"};
+}
+
+Source make_source(const Path& model, const Path& root, const Path& relative) {
+    Source source{Path(relative).replace_extension().generic_string(), model, {}, root, relative.generic_string()};
+    if (is_model_named(model, "character")) {
+        if (relative.has_parent_path()) source.id = relative.parent_path().generic_string();
+        const std::vector<Path> animations = siblings_named(model, "animations");
+        if (!animations.empty()) source.animations = animations.front();
+        if (animations.size() > 1) source.conflict = clash(animations[0], animations[1], "the clips of " + source.id);
+    }
+    if (Json::parse(json_string(source.relative)) != source.relative) {
+        source.conflict = {model.string(), "bad-name", "its path is not UTF-8, so a manifest cannot name it", "rename it"};
+    }
+    return source;
+}
+
+std::vector<Source> sources_in_folder(const Path& folder, Problems& warnings) {
+    std::map<std::string, Source> by_id;
+    std::vector<std::string> unread;
+    for (const Path& file : visible_files(folder)) {
+        const Path relative = file.lexically_relative(folder);
+        if (lower_case(file.extension().string()) == ".fbx") unread.push_back(relative.string());
+        if (!has_model_extension(file)) continue;
+        if (is_model_named(file, "animations") && !siblings_named(file, "character").empty()) continue;
+        const Source source = make_source(file, folder, relative);
+        const auto [entry, is_new] = by_id.try_emplace(source.id, source);
+        if (!is_new) entry->second.conflict = clash(entry->second.model, file, "the asset " + source.id);
+    }
+    if (!unread.empty()) {
+        warnings.push_back({folder.string(), "not-gltf", "FBX files are passed over: " + some_of(unread), "export them as glTF 2.0"});
+    }
+    std::vector<Source> sources;
+    sources.reserve(by_id.size());
+    for (auto& [id, source] : by_id) sources.push_back(std::move(source));
+    return sources;
+}
+
+}  // namespace
+
+bool has_model_extension(const Path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    return extension == ".glb" || extension == ".gltf";
+}
+
+std::vector<Path> visible_files(const Path& folder) {
+    std::vector<Path> ancestors;
+    std::vector<Path> files;
+    add_files(folder, ancestors, files);
+    std::ranges::sort(files);
+    return files;
+}
+
+Library find_sources(const Path& source) {
+    if (std::error_code error; !fs::exists(source, error)) {
+        throw Error({source.string(), "unreadable", "there is no such file or folder", "check the path"});
+    }
+    const bool is_folder = fs::is_directory(source);
+    const Path root = is_folder ? source : source.has_parent_path() ? source.parent_path() : ".";
+    Library library;
+    library.sources = is_folder ? sources_in_folder(root, library.warnings)
+                                : std::vector{make_source(source, root, source.filename())};
+
+    const Path settings_path = root / settings_name;
+    const SettingsFile settings = about_file(settings_path.string(), [&] {
+        return fs::exists(settings_path) ? SettingsFile(read_file(settings_path).view()) : SettingsFile();
+    });
+    for (Source& asset : library.sources) asset.settings = settings.for_asset(asset.id);
+    if (!is_folder) return library;
+
+    for (const std::string& glob : settings.globs()) {
+        if (std::ranges::any_of(library.sources, [&](const Source& asset) { return glob_matches(glob, asset.id); })) continue;
+        library.warnings.push_back({settings_path.string(), "unused-setting", json_string(glob) + " matches no asset",
+                                    "write it as an id: a path with / and no extension; shipshape inspect lists them"});
+    }
+    std::erase_if(library.sources, [](const Source& asset) { return asset.settings.skip; });
+    if (library.sources.empty()) {
+        throw Error({source.string(), "no-assets", "there is no .glb or .gltf to use in this folder", "check the path"});
+    }
+    return library;
+}
+
+}  // namespace shipshape

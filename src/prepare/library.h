@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "contract/settings.h"
+
+namespace shipshape {
+
+/// One asset, before it is read.
+struct Source {
+    std::string id;
+    Path model;
+    Path animations;       ///< Empty when it has no such file.
+    Path root;             ///< The folder that its URIs may not leave.
+    std::string relative;  ///< `model`, from `root`.
+    Settings settings;
+    std::optional<Problem> conflict;  ///< Why it cannot be built, if its name alone shows that.
+};
+
+struct Library {
+    std::vector<Source> sources;  ///< In order of id, each id once.
+    Problems warnings;
+};
+
+/// The assets of one model or a folder, with the settings of the `shipshape.json` beside or in it. Files and folders
+/// whose names begin with a dot are passed over. Throws when there is no asset.
+Library find_sources(const Path& source);
+
+/// Every file under a folder that is not hidden, in order. Links are followed, but never round a loop.
+std::vector<Path> visible_files(const Path& folder);
+
+bool has_model_extension(const Path& path);
+
+}  // namespace shipshape

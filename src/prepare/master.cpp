@@ -1,0 +1,97 @@
+#include "prepare/master.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "edit/attach_clips.h"
+#include "edit/bare_pivots.h"
+#include "edit/mend.h"
+#include "gltf/read.h"
+#include "image/image.h"
+
+namespace shipshape {
+namespace {
+
+void warn_of_unused_settings(const Model& model, const Conventions& conventions, Problems& warnings) {
+    for (const auto& [socket, name] : conventions.node_by_socket) {
+        if (std::ranges::find(model.nodes, name, &Node::name) != model.nodes.end()) continue;
+        warnings.push_back({"", "unused-setting", "no node is called " + json_string(name) + ", which the settings name as " + socket,
+                            "correct the name in shipshape.json"});
+    }
+    for (const auto& [name, joint] : conventions.part_by_node) {
+        if (!joint || std::ranges::find(model.nodes, name, &Node::name) != model.nodes.end()) continue;
+        warnings.push_back({"", "unused-setting", "no node is called " + json_string(name) + ", which the settings name as a part",
+                            "correct the name in shipshape.json"});
+    }
+}
+
+}  // namespace
+
+SourceFiles open_source(const Source& source) {
+    if (source.conflict) throw Error(*source.conflict);
+    const auto open = [&](const Path& path) { return about_file(path.string(), [&] { return open_gltf(path, source.root); }); };
+    SourceFiles files{open(source.model)};
+    files.hash = files.model.hash;
+    files.bytes = files.model.bytes;
+    if (source.animations.empty()) return files;
+    files.animations = open(source.animations);
+    files.hash = Hasher().add(files.hash).add(files.animations->hash).hex();
+    files.bytes += files.animations->bytes;
+    return files;
+}
+
+void about_image(const Image& image, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        Problem problem = error.problem();
+        if (problem.file.empty()) problem.message = "texture " + image.label + " " + problem.message;
+        throw Error(std::move(problem));
+    }
+}
+
+std::uint64_t texture_gpu_bytes(const Model& model) {
+    std::set<int> used;
+    for (const Texture& texture : model.textures) used.insert(texture.image);
+    used.erase(-1);
+    std::uint64_t bytes = 0;
+    for (const int index : used) {
+        const Image& image = model.images[index];
+        about_image(image, [&] { bytes += read_image_header(image.bytes.view()).gpu_bytes; });
+    }
+    return bytes;
+}
+
+Master prepare(Model model, const Conventions& conventions) {
+    Master master{.model = std::move(model), .conventions = conventions};
+    master.warnings = mend(master.model);
+    master.unit = find_unit(master.model, conventions);
+    master.loaded_pivots = make_bare_pivots(master.model, master.unit.parts);
+    warn_of_unused_settings(master.model, conventions, master.warnings);
+    return master;
+}
+
+Master prepare(const Source& source, const SourceFiles& files) {
+    return about_file(source.model.string(), [&] {
+        Reading reading = read_model(files.model);
+        const std::vector<Image>& images = reading.model.images;
+        parallel_for(images.size(), [&](std::size_t i) { about_image(images[i], [&] { check_image(images[i].bytes.view()); }); });
+        if (files.animations) {
+            about_file(source.animations.string(), [&] {
+                add_problems(reading.warnings, attach_clips(reading.model, read_model(*files.animations).model), "");
+            });
+        }
+        Master master = prepare(std::move(reading.model), source.settings.conventions);
+        master.warnings.insert(master.warnings.begin(), reading.warnings.begin(), reading.warnings.end());
+        master.gpu_bytes = reading.geometry_bytes + texture_gpu_bytes(master.model);
+        // A rung records its source's hash in `asset.extras`, which must then be an object.
+        const Json extras = Json::parse(master.model.asset.extras.empty() ? "{}" : master.model.asset.extras);
+        if (extras.is_object() && extras.value("shipshape", Json::object()).is_object()) master.model.source_hash = files.hash;
+        return master;
+    });
+}
+
+}  // namespace shipshape

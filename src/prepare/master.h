@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "contract/unit.h"
+#include "gltf/file.h"
+#include "prepare/library.h"
+
+namespace shipshape {
+
+/// The bytes of an asset's files.
+struct SourceFiles {
+    GltfFile model;
+    std::optional<GltfFile> animations;
+    std::string hash;  ///< Of them all.
+    std::uint64_t bytes = 0;
+};
+
+SourceFiles open_source(const Source& source);
+
+/// A source as the user wants it shipped: mended, with its clips, and with bare pivots. It exists only in memory.
+struct Master {
+    Model model;
+    Unit unit;
+    Conventions conventions;
+    std::vector<int> loaded_pivots;  ///< The parts that held their own mesh in the source.
+    std::uint64_t gpu_bytes = 0;     ///< Of the source.
+    Problems warnings;
+};
+
+/// Images are checked, but not decoded.
+Master prepare(const Source& source, const SourceFiles& files);
+
+/// The same for a model that is already in memory.
+Master prepare(Model model, const Conventions& conventions);
+
+/// Runs `work` on an image's bytes, putting the image's name before any error.
+void about_image(const Image& image, const std::function<void()>& work);
+
+/// What the images that textures use take on a GPU.
+std::uint64_t texture_gpu_bytes(const Model& model);
+
+}  // namespace shipshape

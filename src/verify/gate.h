@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gltf/read.h"
+#include "prepare/master.h"
+#include "verify/findings.h"
+
+namespace shipshape {
+
+/// One shipped file, read as deeply as it is to be judged.
+struct ShippedModel {
+    FileVerdict verdict;             ///< Names the file, and may already hold findings.
+    std::optional<Reading> reading;  ///< Empty when it could not be read.
+    std::optional<int> tier;         ///< Without one, its bound is the best tier's if it has every triangle, else the lightest's.
+    std::uint64_t bytes = 0;
+};
+
+/// What was shipped for one asset.
+struct Shipment {
+    std::vector<ShippedModel> rungs;
+    std::optional<ShippedModel> animations;
+    Maker maker = Maker::another;
+    bool deep = false;        ///< The readings are whole models, not outlines.
+    std::string source_path;  ///< For remedies.
+};
+
+/// Applies every rule to each file, adding to its verdict.
+void run_gate(const Master& master, Shipment& shipment);
+
+/// The verdict on the source itself.
+FileVerdict judge_source(const Master& master, const std::string& path);
+
+}  // namespace shipshape

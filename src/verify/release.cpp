@@ -1,0 +1,130 @@
+#include "verify/release.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "gltf/glb.h"
+#include "image/image.h"
+#include "verify/rules.h"
+
+namespace shipshape {
+namespace {
+
+constexpr const char* rebuild = "build and publish it again";
+
+std::optional<Fetched> fetch(Store& store, const std::string& path, bool whole, bool hashed, Findings& findings) {
+    std::optional<Fetched> fetched = whole ? store.whole(path) : store.glb_start(path);
+    if (!fetched) {
+        findings.fail("file-missing", "the file is missing", rebuild);
+    } else if (hashed && fetched->size == fetched->bytes.size() && !name_matches(path, fetched->bytes.view())) {
+        findings.fail("hash-differs", "its bytes do not have the hash in its name: it was changed or damaged", rebuild);
+    }
+    return fetched;
+}
+
+/// Turns what stops `work` into a failure.
+void or_unreadable(FileVerdict& verdict, const std::function<void()>& work) {
+    std::optional<Problem> problem = attempt(verdict.file, work);
+    if (problem) verdict.failures.push_back({verdict.file, "unreadable", problem->message, rebuild});
+}
+
+Reading read_fetched(const Fetched& fetched, bool deep) {
+    if (deep) {
+        Reading reading = read_model(open_gltf(fetched.bytes));
+        for (const Image& image : reading.model.images) about_image(image, [&] { check_image(image.bytes.view()); });
+        return reading;
+    }
+    const GlbLengths lengths = read_glb_lengths(fetched.bytes.view());
+    if (fetched.size.value_or(lengths.file) < lengths.file || fetched.bytes.size() < glb_json_offset + lengths.json) {
+        fail(fmt::format("the file is truncated: it has {} of its {} bytes", grouped(fetched.size.value_or(fetched.bytes.size())),
+                         grouped(lengths.file)), rebuild);
+    }
+    return read_outline(fetched.bytes.view().subspan(glb_json_offset, lengths.json));
+}
+
+void check_freshness(const Master& master, ShippedModel& shipped) {
+    if (!shipped.reading || shipped.reading->model.source_hash == master.model.source_hash) return;
+    Findings(shipped.verdict, Maker::shipshape).fail("stale", "it was not built from this version of its source", rebuild);
+}
+
+void check_listing(const ManifestRung& listed, const Conventions& conventions, ShippedModel& rung) {
+    if (!rung.reading) return;
+    Findings findings(rung.verdict, Maker::shipshape);
+    if (rung.bytes != listed.bytes || rung.reading->triangles != listed.triangles) {
+        findings.fail("manifest-wrong",
+                      fmt::format("it has {} bytes and {} triangles, and the manifest says {} and {}", grouped(rung.bytes),
+                                  grouped(rung.reading->triangles), grouped(listed.bytes), grouped(listed.triangles)),
+                      rebuild);
+    }
+    if (find_tier(conventions, listed.tier) == nullptr) findings.fail("manifest-wrong", fmt::format("there is no tier {}", listed.tier), rebuild);
+}
+
+FileVerdict judge_sidecar(const Master& master, const ManifestAsset& listed, Store& store) {
+    FileVerdict verdict{.file = store.locate(listed.sidecar)};
+    Findings findings(verdict, Maker::shipshape);
+    const std::optional<Fetched> fetched = fetch(store, listed.sidecar, true, true, findings);
+    if (!fetched) return verdict;
+    or_unreadable(verdict, [&] {
+        const ClipPlace place = listed.animations.empty() ? ClipPlace::in_rungs : ClipPlace::shared_when_possible;
+        const std::string lost = first_loss(to_sidecar(master.model, master.unit, place).dump(),
+                                            to_json_text(parse_json(fetched->bytes.view())), "sidecar");
+        if (!lost.empty()) findings.fail("sidecar-wrong", lost + " does not agree with the source and its settings", rebuild);
+    });
+    return verdict;
+}
+
+}  // namespace
+
+ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool hashed) {
+    ShippedModel shipped{.verdict = {.file = store.locate(path)}};
+    Findings findings(shipped.verdict, Maker::another);
+    const std::optional<Fetched> fetched = fetch(store, path, deep, hashed, findings);
+    if (!fetched) return shipped;
+    or_unreadable(shipped.verdict, [&] {
+        shipped.reading = read_fetched(*fetched, deep);
+        shipped.bytes = fetched->size.value_or(read_glb_lengths(fetched->bytes.view()).file);
+    });
+    return shipped;
+}
+
+std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& files, const std::string& source_path,
+                                      const ManifestAsset& listed, Store& store, bool deep) {
+    if (listed.source_hash != files.hash || listed.models.empty()) {
+        FileVerdict verdict{.file = store.locate(manifest_name)};
+        Findings(verdict, Maker::shipshape)
+            .fail(listed.models.empty() ? "file-missing" : "stale",
+                  listed.models.empty() ? "it lists no rung for " + source_path : "it is stale: " + source_path + " has changed since it was built",
+                  rebuild);
+        return {verdict};
+    }
+    // Rungs that share a file are judged once, by the best tier's bound.
+    std::vector<const ManifestRung*> distinct;
+    for (const ManifestRung& rung : listed.models) {
+        if (std::ranges::find(distinct, rung.path, &ManifestRung::path) == distinct.end()) distinct.push_back(&rung);
+    }
+    Shipment shipment{.rungs = std::vector<ShippedModel>(distinct.size()), .maker = Maker::shipshape, .deep = deep, .source_path = source_path};
+    parallel_for(distinct.size(), [&](std::size_t i) {
+        ShippedModel& rung = shipment.rungs[i] = fetch_model(store, distinct[i]->path, deep, true);
+        rung.tier = distinct[i]->tier;
+        check_freshness(master, rung);
+        check_listing(*distinct[i], master.conventions, rung);
+    });
+    if (!listed.animations.empty()) shipment.animations = fetch_model(store, listed.animations, deep, true);
+    run_gate(master, shipment);
+    std::vector<FileVerdict> verdicts = verdicts_of(std::move(shipment));
+    verdicts.push_back(judge_sidecar(master, listed, store));
+    return verdicts;
+}
+
+std::vector<FileVerdict> verdicts_of(Shipment shipment) {
+    std::vector<FileVerdict> verdicts;
+    verdicts.reserve(shipment.rungs.size() + 1);
+    for (ShippedModel& rung : shipment.rungs) verdicts.push_back(std::move(rung.verdict));
+    if (shipment.animations) verdicts.push_back(std::move(shipment.animations->verdict));
+    return verdicts;
+}
+
+}  // namespace shipshape

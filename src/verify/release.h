@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "contract/manifest.h"
+#include "verify/gate.h"
+#include "verify/store.h"
+
+namespace shipshape {
+
+/// Reads a shipped GLB: whole if `deep`, else its outline. What is wrong with it becomes a failure of its verdict.
+/// `hashed` says that its name carries its hash.
+ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool hashed);
+
+/// Judges the files that a manifest lists for one asset: that they are there, fresh and as described, and then by
+/// every rule of the gate.
+std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& files, const std::string& source_path,
+                                      const ManifestAsset& listed, Store& store, bool deep);
+
+/// The verdicts of a shipment, rungs first.
+std::vector<FileVerdict> verdicts_of(Shipment shipment);
+
+}  // namespace shipshape

@@ -1,0 +1,152 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "geometry/deviation.h"
+#include "model/test_poses.h"
+#include "verify/rules.h"
+
+namespace shipshape {
+namespace {
+
+/// A turn that no rotor's symmetry hides.
+constexpr double test_turn_deg = 101;
+
+struct Poses {
+    Pose master;
+    Pose copy;
+};
+
+struct Stances {
+    Stance master;
+    Stance copy;
+};
+
+/// Gives the copy's nodes whatever their twins have been set to.
+Poses pose_alike(const Pairing& pairing, const Poses& rest, const TestPose& test) {
+    Poses poses{to_pose(pairing.master.model, test), rest.copy};
+    for (std::size_t node = 0; node < poses.master.local.size(); ++node) {
+        const int twin = pairing.match.to_copy[node];
+        if (twin < 0) continue;
+        const Trs& now = poses.master.local[node];
+        const Trs& before = rest.master.local[node];
+        Trs& local = poses.copy.local[twin];
+        if (now.translation != before.translation) local.translation = now.translation;
+        if (now.rotation.coeffs() != before.rotation.coeffs()) local.rotation = now.rotation;
+        if (now.scale != before.scale) local.scale = now.scale;
+    }
+    for (const auto& [owner, group] : pairing.groups) {
+        for (const int node : group.in_master) {
+            const std::vector<float>& weights = poses.master.weights[node];
+            if (weights == rest.master.weights[node]) continue;
+            for (const int holder : group.in_copy) {
+                if (poses.copy.weights[holder].size() == weights.size()) poses.copy.weights[holder] = weights;
+            }
+        }
+    }
+    return poses;
+}
+
+/// As a game does it: each file's own node, from its own rest.
+Poses move_part(const Pairing& pairing, Poses poses, const Part& part) {
+    const double amount = part.joint.kind == JointKind::slide ? pairing.master.unit.size_m / 4 : test_turn_deg;
+    move_joint(part.joint, amount, poses.master.local[part.node]);
+    move_joint(part.joint, amount, poses.copy.local[pairing.match.to_copy[part.node]]);
+    return poses;
+}
+
+/// Measures one group in one pose after another.
+class GroupGauge {
+public:
+    GroupGauge(const Pairing& pairing, const MeshGroup& group, const Stances& rest) : pairing_(pairing), group_(group), rest_(rest) {}
+
+    /// Whether everything in the group, in both models, has made one rigid move, which changes no distance.
+    [[nodiscard]] bool has_only_moved(const Stances& now) const {
+        std::optional<Affine> shared;
+        const auto moves_alike = [&](const Affine& before, const Affine& after) {
+            if (!shared) shared = before.matrix() == after.matrix() ? Affine::Identity() : Affine(after * before.inverse());
+            return shared->linear().isUnitary(1e-5) && Affine(*shared * before).isApprox(after, 1e-7);
+        };
+        const auto all_move_alike = [&](const Model& model, const std::vector<int>& holders, const Stance& before, const Stance& after) {
+            return std::ranges::all_of(holders, [&](int holder) {
+                const int skin = model.nodes[holder].skin;
+                const auto follows = [&](int node) { return moves_alike(before.world[node], after.world[node]); };
+                return before.weights[holder] == after.weights[holder] &&
+                       (skin < 0 ? follows(holder) : std::ranges::all_of(model.skins[skin].joints, follows));
+            });
+        };
+        return all_move_alike(pairing_.master.model, group_.in_master, rest_.master, now.master) &&
+               all_move_alike(pairing_.copy, group_.in_copy, rest_.copy, now.copy);
+    }
+
+    void measure(const Stances& now, const std::string& pose, DeviationQuery query) {
+        Surface before;
+        Surface after;
+        for (const int node : group_.in_master) append_node(before, pairing_.master.model, now.master, node);
+        for (const int node : group_.in_copy) append_node(after, pairing_.copy, now.copy, node);
+        query.known = std::max(query.known, worst_m);
+        const double distance_m = gauge_.measure(before, after, query).largest;
+        if (distance_m <= query.known) return;
+        worst_m = distance_m;
+        worst_pose = pose;
+    }
+
+    double worst_m = 0;
+    std::string worst_pose;
+
+private:
+    const Pairing& pairing_;
+    const MeshGroup& group_;
+    const Stances& rest_;
+    SurfaceGauge gauge_;
+};
+
+}  // namespace
+
+double measure_surfaces(const Pairing& rung, double limit_share, Findings& findings) {
+    const Model& source = rung.master.model;
+    const double size_m = rung.master.unit.size_m;
+    const double limit_m = limit_share * size_m;
+    const Poses rest{rest_pose(source), rest_pose(rung.copy)};
+    const auto resolve_both = [&](const Poses& poses) { return Stances{resolve(source, poses.master), resolve(rung.copy, poses.copy)}; };
+    const Stances at_rest = resolve_both(rest);
+    std::vector<GroupGauge> gauges;
+    gauges.reserve(rung.groups.size());
+    for (const auto& [owner, group] : rung.groups) gauges.emplace_back(rung, group, at_rest);
+
+    double worst_m = 0;
+    const auto measure = [&](const Stances& now, const std::string& pose) {
+        const DeviationQuery query{.limit = limit_m, .resolution = size_m / 400, .known = std::min(worst_m, limit_m)};
+        parallel_for(gauges.size(), [&](std::size_t i) {
+            if (&now == &at_rest || !gauges[i].has_only_moved(now)) gauges[i].measure(now, pose, query);
+        });
+        for (const GroupGauge& gauge : gauges) worst_m = std::max(worst_m, gauge.worst_m);
+    };
+    for (const TestPose& test : choose_test_poses(source)) {
+        if (test.clip < 0 && test.morph < 0) {
+            measure(at_rest, describe(source, test));
+        } else {
+            measure(resolve_both(pose_alike(rung, rest, test)), describe(source, test));
+        }
+    }
+    for (const Part& part : rung.master.unit.parts) {
+        if (rung.match.to_copy[part.node] < 0) continue;
+        measure(resolve_both(move_part(rung, rest, part)), "with " + node_label(source, part.node) + " moved");
+    }
+
+    auto gauge = gauges.begin();
+    for (const auto& [owner, group] : rung.groups) {
+        if (gauge->worst_m > limit_m) {
+            findings.fail("surface-off",
+                          fmt::format("the surface of {} is {} of the diagonal from its source's {} (limit {})", group_label(rung, owner),
+                                      percent(gauge->worst_m / size_m), gauge->worst_pose, percent(limit_share)),
+                          rung.remedy);
+        }
+        ++gauge;
+    }
+    return worst_m / size_m;
+}
+
+}  // namespace shipshape
