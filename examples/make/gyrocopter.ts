@@ -112,6 +112,22 @@ function cannon(): BufferGeometry[] {
   return [finish('brass', ellipsoid([0.17, 0.13, 0.13], [0, 0, 0])), finish('steel', barrel.rotateX(quarterTurn))];
 }
 
+/** Hinged at the origin, trailing below it. It has no child, so other optimisers put their offsets on its own node. */
+function hook(): BufferGeometry[] {
+  const shank = pipe(
+    [
+      [0, 0, 0],
+      [0, -0.2, -0.3],
+      [0, -0.42, -0.55],
+      [0, -0.56, -0.52],
+      [0, -0.54, -0.38],
+    ],
+    0.025,
+    16,
+  );
+  return [finish('brass', ellipsoid([0.09, 0.07, 0.07], [0, 0, 0], 12)), finish('steel', shank)];
+}
+
 export async function gyrocopter(): Promise<Document> {
   const document = new Document();
   document.createBuffer();
@@ -133,7 +149,8 @@ export async function gyrocopter(): Promise<Document> {
   const body = part('gyrocopter', [0, 0, 0], airframe())
     .setExtras({ hitPoints: 120, isFlying: true })
     .addChild(part('rotor_main', [0, 2.05, -0.1], rotor()).setExtras({ rpm: 380 }))
-    .addChild(part('arm_cannon', [0, 0.5, 0.8], cannon()).addChild(muzzle));
+    .addChild(part('arm_cannon', [0, 0.5, 0.8], cannon()).addChild(muzzle))
+    .addChild(part('arm_hook', [0, 0.76, -0.9], hook()));
   document.getRoot().setDefaultScene(document.createScene('gyrocopter').addChild(body));
   return document;
 }

@@ -24,17 +24,17 @@ await describeCollections('verify', ({ name, sourceFolder, outFolder, assets }) 
   it('fails the output of gltf-transform meshopt, for an arm that holds its own mesh', async () => {
     const theirs = join(scratchFolder('gltf-transform'), 'gyrocopter.glb');
     execFileSync(process.execPath, [gltfTransformScript, 'meshopt', source, theirs], { stdio: 'pipe' });
-    const shift_m = (await originOf(theirs, 'arm_cannon')).distanceTo(await originOf(source, 'arm_cannon'));
+    const shift_m = (await originOf(theirs, 'arm_hook')).distanceTo(await originOf(source, 'arm_hook'));
     assert.ok(shift_m > 0.1, 'three.js finds the hinge where it was, so there is no fault to catch');
 
     const outcome = shipshape('verify', source, theirs);
     assertStatus(outcome, 1);
-    assert.match(outcome.transcript, /arm_cannon/);
+    assert.match(outcome.transcript, /arm_hook/);
   });
 
   it('passes each of our rungs of the same model, as a pair of files', async () => {
     for (const { model } of gyrocopter.rungs) {
-      assert.deepEqual(await originOf(model, 'arm_cannon'), await originOf(source, 'arm_cannon'));
+      assert.deepEqual(await originOf(model, 'arm_hook'), await originOf(source, 'arm_hook'));
       assertStatus(shipshape('verify', source, model), 0);
     }
   });

@@ -32,10 +32,11 @@ await describeCollections('the sidecar', ({ name, assets }) => {
 
   const sidecarOf = (id: string) => assets.find((asset) => asset.id === id)!.sidecar;
 
-  it('finds the gyrocopter’s rotor, cannon and muzzle', () => {
+  it('finds the gyrocopter’s rotor, arms and muzzle', () => {
     const { parts, sockets } = sidecarOf('gyrocopter');
     assert.deepEqual(parts.map(({ name, kind, axis }) => [name, kind, axis]).sort(), [
       ['arm_cannon', 'hinge', [1, 0, 0]],
+      ['arm_hook', 'hinge', [1, 0, 0]],
       ['rotor_main', 'spin', [0, 1, 0]],
     ]);
     assert.equal(sockets.muzzle.name, 'muzzle');

@@ -10,7 +10,7 @@ export interface Turn {
 }
 
 export interface Pose {
-  /** `occurrence` tells apart clips of one name. */
+  /** `occurrence` tells apart clips of one name, from the shortest. */
   clip?: { name: string; occurrence?: number; time_s: number };
   turns?: Turn[];
 }
@@ -55,7 +55,8 @@ export async function toRig(model: GLTF, animations?: GLTF): Promise<Rig> {
       file,
     }));
   });
-  return { ...files[0], clips };
+  // Clips of one name may be shared out between the two files, so their order must not depend on which holds them.
+  return { ...files[0], clips: clips.sort((a, b) => a.duration_s - b.duration_s) };
 }
 
 function copyTransforms(from: LoadedFile['rest'], to: Object3D[]): void {
