@@ -114,7 +114,8 @@ std::vector<double> Field::numbers(std::size_t count) const {
 
 int Field::index(std::size_t count) const {
     const std::uint64_t value = whole();
-    if (value >= count) refuse(fmt::format("is out of range: it is {}, and the list has {}", value, counted(count, "item")));
+    if (value >= count)
+        refuse(fmt::format("is out of range: it is {}, and the list has {}", value, counted(count, "item")));
     return static_cast<int>(value);
 }
 

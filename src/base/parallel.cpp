@@ -28,7 +28,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
         }
     };
     // Isolation keeps a waiting thread from opening another asset, so at most one asset a thread is in memory.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, take_one, tbb::simple_partitioner()); });
+    tbb::this_task_arena::isolate(
+        [&] { tbb::parallel_for(std::size_t{0}, count, take_one, tbb::simple_partitioner()); });
     for (const std::exception_ptr& error : errors) {
         if (error) std::rethrow_exception(error);
     }

@@ -9,7 +9,8 @@ namespace shipshape {
 inline OrderedJson to_json_list(const Problems& problems) {
     OrderedJson list = OrderedJson::array();
     for (const Problem& problem : problems) {
-        list.push_back({{"file", problem.file}, {"rule", problem.rule}, {"message", problem.message}, {"remedy", problem.remedy}});
+        list.push_back(
+            {{"file", problem.file}, {"rule", problem.rule}, {"message", problem.message}, {"remedy", problem.remedy}});
     }
     return list;
 }

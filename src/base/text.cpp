@@ -26,7 +26,9 @@ std::string printable(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
-    const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '_' || c == '-'; };
+    const auto plain = [](unsigned char c) {
+        return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '_' || c == '-';
+    };
     if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
     std::string word = "'";
     for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);

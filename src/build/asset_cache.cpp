@@ -42,7 +42,8 @@ std::optional<BuiltAsset> recall_asset(const Cache& cache, const std::string& ke
     BuiltAsset built{Json::from_cbor(entry->view()).get<AssetRecord>()};
     built.record.report.cached = true;
     for (const std::string& path : files_of(built.record.listing)) {
-        if (std::filesystem::is_regular_file(output / path) && name_matches(path, read_file(output / path).view())) continue;
+        if (std::filesystem::is_regular_file(output / path) && name_matches(path, read_file(output / path).view()))
+            continue;
         const std::optional<Blob> bytes = cache.get(file_key(path));
         if (!bytes) return std::nullopt;
         built.files[path] = *bytes;

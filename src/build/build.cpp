@@ -30,22 +30,29 @@ bool would_be_read_back(const Path& path, const Path& source) {
 void refuse_bad_output(const BuildOptions& options, const Library& library) {
     if (options.output.empty()) fail("no output folder was given", "name one with -o");
     if (fs::exists(options.output) && !fs::is_directory(options.output)) {
-        throw Error({options.output.string(), "bad-usage", "the output must be a folder, and this is a file", "name a folder"});
+        throw Error(
+            {options.output.string(), "bad-usage", "the output must be a folder, and this is a file", "name a folder"});
     }
-    const auto lands_in_source = [&](const Source& source) { return would_be_read_back((options.output / source.id).parent_path(), options.source); };
-    const bool may_land = is_inside(options.source, options.output) && std::ranges::any_of(library.sources, lands_in_source);
+    const auto lands_in_source = [&](const Source& source) {
+        return would_be_read_back((options.output / source.id).parent_path(), options.source);
+    };
+    const bool may_land =
+        is_inside(options.source, options.output) && std::ranges::any_of(library.sources, lands_in_source);
     if (!may_land && !would_be_read_back(options.output, options.source)) return;
     throw Error({options.output.string(), "output-in-source",
-                 "the output folder is inside the source folder " + options.source.string() + ", so it would be read back as a source",
+                 "the output folder is inside the source folder " + options.source.string() +
+                     ", so it would be read back as a source",
                  "name a folder outside the sources"});
 }
 
 Manifest previous_manifest(const Path& path) {
-    return about_file(path.string(), [&] { return fs::exists(path) ? read_manifest(read_file(path).view()) : Manifest(); });
+    return about_file(path.string(),
+                      [&] { return fs::exists(path) ? read_manifest(read_file(path).view()) : Manifest(); });
 }
 
 Problem difference(const Path& path) {
-    return {path.string(), "differs", fs::exists(path) ? "it differs from a fresh build" : "a fresh build has this file, and it is missing",
+    return {path.string(), "differs",
+            fs::exists(path) ? "it differs from a fresh build" : "a fresh build has this file, and it is missing",
             "run the same build without --check"};
 }
 
@@ -94,7 +101,8 @@ std::vector<Outcome> build_assets(const std::vector<Source>& sources, const Buil
 }
 
 /// A source that failed keeps the entry that it had.
-Manifest next_manifest(const std::vector<Source>& sources, const std::vector<Outcome>& outcomes, const Manifest& previous) {
+Manifest next_manifest(const std::vector<Source>& sources, const std::vector<Outcome>& outcomes,
+                       const Manifest& previous) {
     Manifest manifest;
     for (std::size_t i = 0; i < sources.size(); ++i) {
         if (outcomes[i].record) {
@@ -106,7 +114,8 @@ Manifest next_manifest(const std::vector<Source>& sources, const std::vector<Out
     return manifest;
 }
 
-void publish_manifest(const Library& library, const std::vector<Outcome>& outcomes, const BuildOptions& options, BuildReport& report) {
+void publish_manifest(const Library& library, const std::vector<Outcome>& outcomes, const BuildOptions& options,
+                      BuildReport& report) {
     const Path path = options.output / manifest_name;
     std::optional<FolderLock> lock;
     if (!options.check) lock.emplace(options.output);
@@ -124,7 +133,8 @@ void publish_manifest(const Library& library, const std::vector<Outcome>& outcom
         if (!manifest.assets.contains(id)) dropped.push_back(id);
     }
     if (dropped.empty()) return;
-    report.warnings.push_back({path.string(), "assets-dropped", "it no longer lists what is not among these sources: " + some_of(dropped),
+    report.warnings.push_back({path.string(), "assets-dropped",
+                               "it no longer lists what is not among these sources: " + some_of(dropped),
                                "to keep them, build the folder that holds all the sources"});
 }
 
@@ -141,10 +151,14 @@ BuildReport build_library(const BuildOptions& options) {
     previous_manifest(options.output / manifest_name);
 
     const bool uses_cache = options.use_cache && !options.check;
-    Workshop workshop{Cache(!uses_cache ? Path() : options.cache.empty() ? default_cache_folder() : Path(options.cache))};
+    Workshop workshop{Cache(!uses_cache             ? Path()
+                            : options.cache.empty() ? default_cache_folder()
+                                                    : Path(options.cache))};
     const std::vector<Outcome> outcomes = build_assets(library.sources, options, workshop);
 
-    BuildReport report{.warnings = library.warnings, .textures_encoded = workshop.textures_encoded, .rungs_simplified = workshop.rungs_simplified};
+    BuildReport report{.warnings = library.warnings,
+                       .textures_encoded = workshop.textures_encoded,
+                       .rungs_simplified = workshop.rungs_simplified};
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         add_problems(report.differences, outcomes[i].differences, "");
         if (outcomes[i].error) report.errors.push_back(*outcomes[i].error);
@@ -154,7 +168,8 @@ BuildReport build_library(const BuildOptions& options) {
     }
     add_problems(report.warnings, workshop.cache.warnings(), "");
     if (report.assets.empty()) return report;
-    if (const auto error = attempt("", [&] { publish_manifest(library, outcomes, options, report); })) report.errors.push_back(*error);
+    if (const auto error = attempt("", [&] { publish_manifest(library, outcomes, options, report); }))
+        report.errors.push_back(*error);
     return report;
 }
 

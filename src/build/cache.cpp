@@ -51,7 +51,8 @@ Hasher job_key(std::string_view job) {
 }
 
 Path default_cache_folder() {
-    if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder != '\0') return Path(folder) / "shipshape";
+    if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder != '\0')
+        return Path(folder) / "shipshape";
     const char* home = std::getenv("HOME");
     return home != nullptr && *home != '\0' ? Path(home) / ".cache" / "shipshape" : Path();
 }

@@ -22,7 +22,10 @@ std::string geometry_hash(const std::vector<Mesh>& meshes, const std::vector<Mes
             for (const Attributes& morph : primitive.morphs) hash.add(morph.size());
         }
         for (const Showing& showing : showings[mesh].shapes) {
-            hash.add(showing.pose).add(bytes_of(showing.weights)).add(bytes_of(*showing.joints)).add(bytes_of(std::span(&showing.frame, 1)));
+            hash.add(showing.pose)
+                .add(bytes_of(showing.weights))
+                .add(bytes_of(*showing.joints))
+                .add(bytes_of(std::span(&showing.frame, 1)));
         }
     }
     return hash.hex();
@@ -34,8 +37,9 @@ GeometryLadder build_geometry(const Master& master, const Recipe& recipe, Worksh
     const Model& model = master.model;
     const double size_m = master.unit.size_m;
     const std::vector<MeshShowings> showings = find_showings(model);
-    Quantized quantized = quantize(model, showings, size_m, rounding_margin * master.conventions.limits.unsimplified_share * size_m,
-                                   recipe.target == Target::web);
+    Quantized quantized =
+        quantize(model, showings, size_m, rounding_margin * master.conventions.limits.unsimplified_share * size_m,
+                 recipe.target == Target::web);
     const Reduction whole = unreduced(quantized, showings);
     const auto best = static_cast<double>(std::min<std::uint64_t>(whole.triangles, master.conventions.max_triangles));
 
@@ -44,9 +48,11 @@ GeometryLadder build_geometry(const Master& master, const Recipe& recipe, Worksh
     std::vector<std::string> keys(recipe.tiers.size());
     std::string hash;
     for (std::size_t tier = 0; tier < recipe.tiers.size(); ++tier) {
-        const std::uint64_t target = ladder.targets.emplace_back(static_cast<std::uint64_t>(std::ceil(best * recipe.tiers[tier].triangle_share)));
+        const std::uint64_t target = ladder.targets.emplace_back(
+            static_cast<std::uint64_t>(std::ceil(best * recipe.tiers[tier].triangle_share)));
         if (target >= whole.triangles) continue;
-        if (hash.empty() && workshop.cache.is_on()) hash = geometry_hash(model.meshes, showings) + geometry_hash(quantized.meshes, showings);
+        if (hash.empty() && workshop.cache.is_on())
+            hash = geometry_hash(model.meshes, showings) + geometry_hash(quantized.meshes, showings);
         keys[tier] = job_key("geometry").add(hash).add(size_m).add(target).add(recipe.tiers[tier].error).hex();
         if (const std::optional<Blob> cached = workshop.cache.get(keys[tier])) {
             ladder.tiers[tier] = reduction_from_bytes(cached->view());
@@ -65,7 +71,8 @@ GeometryLadder build_geometry(const Master& master, const Recipe& recipe, Worksh
     }
     for (std::size_t tier = 1; tier < ladder.tiers.size(); ++tier) {
         const Reduction& above = ladder.tiers[tier - 1];
-        if (above.triangles <= ladder.tiers[tier].triangles && recipe.tiers[tier - 1].error <= recipe.tiers[tier].error) ladder.tiers[tier] = above;
+        if (above.triangles <= ladder.tiers[tier].triangles && recipe.tiers[tier - 1].error <= recipe.tiers[tier].error)
+            ladder.tiers[tier] = above;
     }
     ladder.meshes = std::move(quantized.meshes);
     return ladder;

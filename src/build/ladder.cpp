@@ -28,14 +28,16 @@ struct Ingredients {
     std::vector<Clip> shared_clips;
 };
 
-Ingredients run_jobs(const Master& master, const std::vector<ImageUse>& uses, const Recipe& recipe, Workshop& workshop) {
+Ingredients run_jobs(const Master& master, const std::vector<ImageUse>& uses, const Recipe& recipe,
+                     Workshop& workshop) {
     const Model& model = master.model;
     Ingredients made{.images = std::vector<std::vector<Blob>>(uses.size())};
     std::vector<std::function<void()>> jobs;
     jobs.emplace_back([&] { made.geometry = build_geometry(master, recipe, workshop); });
     jobs.emplace_back([&] {
         const double size_m = master.unit.size_m;
-        std::vector<Clip> clips = compress_clips(model, size_m, master.conventions.limits.motion_share * size_m, recipe.target == Target::web);
+        std::vector<Clip> clips = compress_clips(model, size_m, master.conventions.limits.motion_share * size_m,
+                                                 recipe.target == Target::web);
         for (std::size_t i = 0; i < clips.size(); ++i) {
             const bool is_shared = !recipe.embed_clips && is_shared_clip(model, model.clips[i]);
             (is_shared ? made.shared_clips : made.rung_clips).push_back(std::move(clips[i]));
@@ -73,7 +75,8 @@ Model make_rung(Model rung, const Ingredients& made, std::size_t tier, Target ta
 /// It has every node at the rungs' index, and no source hash, so that equal clips make equal files.
 Model make_animations(const Model& frame, std::vector<Clip> clips) {
     Model model{.skins = frame.skins, .clips = std::move(clips), .scene = frame.scene, .copyright = frame.copyright};
-    for (const Node& node : frame.nodes) model.nodes.push_back({node.name, node.parent, node.children, node.rest, node.matrix});
+    for (const Node& node : frame.nodes)
+        model.nodes.push_back({node.name, node.parent, node.children, node.rest, node.matrix});
     for (Skin& skin : model.skins) skin.carried = {};
     for (const Scene& scene : frame.scenes) model.scenes.push_back({scene.name, scene.roots});
     return model;
@@ -95,15 +98,19 @@ void warn_of_losses(const Master& master, const Recipe& recipe, Problems& warnin
     for (std::size_t mesh = 0; mesh < model.meshes.size(); ++mesh) {
         const auto has_many = [](const Primitive& primitive) { return influence_sets(primitive).size() > 1; };
         if (std::ranges::none_of(model.meshes[mesh].primitives, has_many)) continue;
-        warnings.push_back({"", "many-influences",
-                            mesh_label(model, mesh) + " has vertices with more than four influences; all are kept, but three.js uses only the greatest four",
-                            "limit weights to four a vertex when you export"});
+        warnings.push_back(
+            {"", "many-influences",
+             mesh_label(model, mesh) +
+                 " has vertices with more than four influences; all are kept, but three.js uses only the greatest four",
+             "limit weights to four a vertex when you export"});
     }
     const auto has_custom = [](const Node& node) {
-        return std::ranges::any_of(node.instances, [](const Attribute& attribute) { return attribute.name.starts_with("_"); });
+        return std::ranges::any_of(node.instances,
+                                   [](const Attribute& attribute) { return attribute.name.starts_with("_"); });
     };
     if (recipe.target != Target::web && std::ranges::any_of(model.nodes, has_custom)) {
-        warnings.push_back({"", "instance-data-dropped", "GPU instances become nodes for this target, and their custom attributes are left out",
+        warnings.push_back({"", "instance-data-dropped",
+                            "GPU instances become nodes for this target, and their custom attributes are left out",
                             "build it with --target web"});
     }
 }
@@ -132,10 +139,12 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
     listing = {source.relative, files.hash};
     report = {source.id, {files.bytes, drawn_triangles(master.model), master.gpu_bytes}};
     warnings = master.warnings;
-    for (Problem& fault : judge_source(master, source.relative).failures) warnings.push_back({"", fault.rule, fault.message, fault.remedy});
+    for (Problem& fault : judge_source(master, source.relative).failures)
+        warnings.push_back({"", fault.rule, fault.message, fault.remedy});
     warn_of_losses(master, recipe, warnings);
     const ClipPlace place = recipe.embed_clips ? ClipPlace::in_rungs : ClipPlace::shared_when_possible;
-    listing.sidecar = add_file(built, source.id, blob_of(to_pretty_text(to_sidecar(master.model, master.unit, place))), "json");
+    listing.sidecar =
+        add_file(built, source.id, blob_of(to_pretty_text(to_sidecar(master.model, master.unit, place))), "json");
 
     std::vector<Mesh>& meshes = master.model.meshes;
     parallel_for(meshes.size(), [&](std::size_t i) { std::ranges::for_each(meshes[i].primitives, weld); });
@@ -152,11 +161,12 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
         glbs[tier] = Blob(write_glb(rung, compression));
         const Reading& written = *(shipment.rungs[tier] = outline_of(glbs[tier])).reading;
         const std::uint64_t target = made.geometry.targets[tier];
-        report.rungs[tier] = {.tier = recipe.tiers[tier].id,
-                              .cost = {glbs[tier].size(), written.triangles, written.geometry_bytes + texture_gpu_bytes(rung)},
-                              .triangle_target = target,
-                              .stopped_short = 10 * written.triangles > 11 * target,
-                              .error = rounded_up(made.geometry.tiers[tier].error_m / master.unit.size_m)};
+        report.rungs[tier] = {
+            .tier = recipe.tiers[tier].id,
+            .cost = {glbs[tier].size(), written.triangles, written.geometry_bytes + texture_gpu_bytes(rung)},
+            .triangle_target = target,
+            .stopped_short = 10 * written.triangles > 11 * target,
+            .error = rounded_up(made.geometry.tiers[tier].error_m / master.unit.size_m)};
     });
     if (!made.shared_clips.empty()) {
         const Blob glb(write_glb(make_animations(frame, std::move(made.shared_clips)), compression));

@@ -12,22 +12,26 @@ bool target_reads(Target target, Textures textures) {
 }
 
 Recipe choose_recipe(const Settings& settings, const BuildOptions& options) {
-    Recipe recipe{.target = options.target.value_or(settings.target), .embed_clips = options.embed_clips || settings.embed_clips};
+    Recipe recipe{.target = options.target.value_or(settings.target),
+                  .embed_clips = options.embed_clips || settings.embed_clips};
     constexpr std::array usual{Textures::ktx2, Textures::webp, Textures::core};
     recipe.textures = usual.at(static_cast<std::size_t>(recipe.target));
     // A setting for another target than the flag's gives way to that target's own default.
-    if (settings.textures && (!options.target || target_reads(recipe.target, *settings.textures))) recipe.textures = *settings.textures;
+    if (settings.textures && (!options.target || target_reads(recipe.target, *settings.textures)))
+        recipe.textures = *settings.textures;
     recipe.textures = options.textures.value_or(recipe.textures);
     if (!target_reads(recipe.target, recipe.textures)) {
         const bool is_godot = recipe.target == Target::godot;
-        fail(fmt::format("the {} target cannot have {} textures: {}", target_names.at(static_cast<std::size_t>(recipe.target)),
-                         textures_names.at(static_cast<std::size_t>(recipe.textures)),
-                         is_godot ? "stock Godot refuses AVIF, and draws KTX2 too dark" : "core glTF has only PNG and JPEG"),
+        fail(fmt::format(
+                 "the {} target cannot have {} textures: {}", target_names.at(static_cast<std::size_t>(recipe.target)),
+                 textures_names.at(static_cast<std::size_t>(recipe.textures)),
+                 is_godot ? "stock Godot refuses AVIF, and draws KTX2 too dark" : "core glTF has only PNG and JPEG"),
              is_godot ? "use --textures webp, core or keep" : "use --textures core or keep");
     }
     const std::vector<int>& wanted = options.tiers.empty() ? settings.tiers : options.tiers;
     for (const int id : wanted) {
-        if (find_tier(settings.conventions, id) == nullptr) fail(fmt::format("there is no tier {}", id), "use 1024, 512, 256 or 128");
+        if (find_tier(settings.conventions, id) == nullptr)
+            fail(fmt::format("there is no tier {}", id), "use 1024, 512, 256 or 128");
     }
     for (const Tier& tier : settings.conventions.ladder) {
         if (std::ranges::find(wanted, tier.id) != wanted.end()) recipe.tiers.push_back(tier);

@@ -13,10 +13,14 @@ OrderedJson asset_entry(const AssetReport& asset) {
     for (const RungReport& rung : asset.rungs) {
         OrderedJson model{{"tier", rung.tier}, {"path", rung.path}};
         model.update(cost_entry(rung.cost));
-        model.update({{"triangleTarget", rung.triangle_target}, {"stoppedShort", rung.stopped_short}, {"error", rung.error}});
+        model.update(
+            {{"triangleTarget", rung.triangle_target}, {"stoppedShort", rung.stopped_short}, {"error", rung.error}});
         models.push_back(std::move(model));
     }
-    return {{"cached", asset.cached}, {"source", cost_entry(asset.source)}, {"animationsBytes", asset.animations_bytes}, {"models", std::move(models)}};
+    return {{"cached", asset.cached},
+            {"source", cost_entry(asset.source)},
+            {"animationsBytes", asset.animations_bytes},
+            {"models", std::move(models)}};
 }
 
 }  // namespace

@@ -37,7 +37,16 @@ std::vector<Blob> build_texture(const Image& image, const ImageUse& use, const R
     const ImageCodec codec = codec_of(recipe.textures);
     const std::string hash = workshop.cache.is_on() ? content_hash(image.bytes.view()) : "";
     const auto key_of = [&](int side) {
-        return job_key("texture").add(hash).add(use.role).add(use.alpha).add(use.cutoff).add(use.nearest).add(use.repeats).add(codec).add(side).hex();
+        return job_key("texture")
+            .add(hash)
+            .add(use.role)
+            .add(use.alpha)
+            .add(use.cutoff)
+            .add(use.nearest)
+            .add(use.repeats)
+            .add(codec)
+            .add(side)
+            .hex();
     };
     std::vector<std::size_t> missing;
     std::vector<int> sides;

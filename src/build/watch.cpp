@@ -28,7 +28,9 @@ std::string stamp_of(const std::vector<Path>& files) {
     Hasher stamp;
     for (const Path& file : files) {
         std::error_code gone;
-        stamp.add(file.native()).add(fs::file_size(file, gone)).add(fs::last_write_time(file, gone).time_since_epoch().count());
+        stamp.add(file.native())
+            .add(fs::file_size(file, gone))
+            .add(fs::last_write_time(file, gone).time_since_epoch().count());
     }
     return stamp.hex();
 }
@@ -38,7 +40,9 @@ std::string stamp_of(const std::vector<Path>& files) {
 void watch(const Path& source, const std::function<void()>& rebuild) {
     std::vector<Path> files{source};
     // A file can vanish while it is being listed, and a model be half saved; the last good list then stands.
-    const auto list = [&] { attempt("", [&] { files = fs::is_directory(source) ? visible_files(source) : files_read_for(source); }); };
+    const auto list = [&] {
+        attempt("", [&] { files = fs::is_directory(source) ? visible_files(source) : files_read_for(source); });
+    };
     while (true) {
         list();
         const std::string built = stamp_of(files);

@@ -26,7 +26,8 @@ struct Flags {
 };
 
 Row cost_row(std::string asset, std::string tier, const Cost& cost, std::string error = "", std::string note = "") {
-    return {std::move(asset), std::move(tier), byte_size(cost.bytes), grouped(cost.triangles), byte_size(cost.gpu_bytes), std::move(error), std::move(note)};
+    return {std::move(asset),          std::move(tier),  byte_size(cost.bytes), grouped(cost.triangles),
+            byte_size(cost.gpu_bytes), std::move(error), std::move(note)};
 }
 
 void add(Cost& total, const Cost& cost) {
@@ -62,11 +63,16 @@ std::string closing_table(const BuildReport& report, bool all) {
 std::string summary(const BuildReport& report, const BuildOptions& options) {
     const std::string failed = report.errors.empty() ? "" : "; " + counted(report.errors.size(), "error");
     if (options.check) {
-        const std::string verdict = report.differences.empty() ? "no file differs" : counted(report.differences.size(), "file") + " would change";
-        return fmt::format("Built {} afresh: {} in {}{}.\n", counted(report.assets.size(), "asset"), verdict, printable(options.output.string()), failed);
+        const std::string verdict = report.differences.empty()
+                                        ? "no file differs"
+                                        : counted(report.differences.size(), "file") + " would change";
+        return fmt::format("Built {} afresh: {} in {}{}.\n", counted(report.assets.size(), "asset"), verdict,
+                           printable(options.output.string()), failed);
     }
-    return fmt::format("Built {} into {} ({} unchanged, {} encoded){}.\n", counted(report.assets.size(), "asset"), printable(options.output.string()),
-                       std::ranges::count(report.assets, true, &AssetReport::cached), counted(report.textures_encoded, "texture"), failed);
+    return fmt::format("Built {} into {} ({} unchanged, {} encoded){}.\n", counted(report.assets.size(), "asset"),
+                       printable(options.output.string()),
+                       std::ranges::count(report.assets, true, &AssetReport::cached),
+                       counted(report.textures_encoded, "texture"), failed);
 }
 
 Status build_once(BuildOptions options, bool json, bool list_all) {
@@ -104,12 +110,14 @@ Status run(Flags& flags, bool json) {
 Action define_build(Command& command) {
     const auto flags = std::make_shared<Flags>();
     BuildOptions& options = flags->options;
-    command.describe("Build models into a ladder of game-ready files",
-                     "  shipshape build models -o out\n  shipshape build knight.glb -o out --target godot --tiers 1024,256");
+    command.describe(
+        "Build models into a ladder of game-ready files",
+        "  shipshape build models -o out\n  shipshape build knight.glb -o out --target godot --tiers 1024,256");
     command.required("SRC", flags->source, "One .glb or .gltf, or a folder of them");
     command.required("-o,--output", flags->output, "The folder to write");
     command.choice("--target", target_names, options.target, "web (the default), godot or plain");
-    command.choice("--textures", textures_names, options.textures, "ktx2, etc1s, uastc, webp, avif, core (PNG and JPEG) or keep; by default the target's best");
+    command.choice("--textures", textures_names, options.textures,
+                   "ktx2, etc1s, uastc, webp, avif, core (PNG and JPEG) or keep; by default the target's best");
     command.numbers("--tiers", options.tiers, "Which of 1024,512,256,128 to build");
     command.flag("--embed-clips", options.embed_clips, "Keep all clips in each rung");
     command.flag("--check", options.check, "Build afresh, write nothing, and fail if the output differs");

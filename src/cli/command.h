@@ -32,7 +32,8 @@ public:
 
     /// `choices` are in the order of the enumeration.
     template <class Enum>
-    void choice(const std::string& names, std::span<const std::string_view> choices, std::optional<Enum>& value, const std::string& help) {
+    void choice(const std::string& names, std::span<const std::string_view> choices, std::optional<Enum>& value,
+                const std::string& help) {
         on_choice(names, choices, [&value](std::size_t index) { value = static_cast<Enum>(index); }, help);
     }
 
@@ -40,8 +41,8 @@ public:
     void exclusive(const std::string& first, const std::string& second);
 
 private:
-    void on_choice(const std::string& names, std::span<const std::string_view> choices, const std::function<void(std::size_t)>& set,
-                   const std::string& help);
+    void on_choice(const std::string& names, std::span<const std::string_view> choices,
+                   const std::function<void(std::size_t)>& set, const std::string& help);
 
     CLI::App& app_;
 };

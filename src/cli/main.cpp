@@ -17,7 +17,8 @@ void Command::required(const std::string& names, std::string& value, const std::
     app_.add_option(names, value, help)->required()->type_name(names.starts_with('-') ? "PATH" : "");
 }
 
-void Command::option(const std::string& names, const std::string& placeholder, std::string& value, const std::string& help) {
+void Command::option(const std::string& names, const std::string& placeholder, std::string& value,
+                     const std::string& help) {
     app_.add_option(names, value, help)->type_name(placeholder);
 }
 
@@ -37,8 +38,8 @@ void Command::exclusive(const std::string& first, const std::string& second) {
     app_.get_option(first)->excludes(app_.get_option(second));
 }
 
-void Command::on_choice(const std::string& names, std::span<const std::string_view> choices, const std::function<void(std::size_t)>& set,
-                        const std::string& help) {
+void Command::on_choice(const std::string& names, std::span<const std::string_view> choices,
+                        const std::function<void(std::size_t)>& set, const std::string& help) {
     const auto choose = [=](const std::string& text) { set(std::ranges::find(choices, text) - choices.begin()); };
     app_.add_option_function<std::string>(names, choose, help)
         ->type_name("NAME")
@@ -48,7 +49,8 @@ void Command::on_choice(const std::string& names, std::span<const std::string_vi
 namespace {
 
 Status run(int argc, char** argv) {
-    CLI::App app("Turns raw 3D models into game-ready files, and proves that they still move like their sources.", "shipshape");
+    CLI::App app("Turns raw 3D models into game-ready files, and proves that they still move like their sources.",
+                 "shipshape");
     app.set_version_flag("--version", "shipshape " SHIPSHAPE_VERSION);
     app.require_subcommand(0, 1);
     app.footer("Exit status: 0 fine, 1 a check failed, 2 bad usage or input.\nEach command has --help, with examples.");
@@ -56,7 +58,8 @@ Status run(int argc, char** argv) {
 
     bool json = false;
     Action chosen;
-    const std::array commands{std::pair{"build", &define_build}, std::pair{"verify", &define_verify}, std::pair{"inspect", &define_inspect}};
+    const std::array commands{std::pair{"build", &define_build}, std::pair{"verify", &define_verify},
+                              std::pair{"inspect", &define_inspect}};
     for (const auto& [name, define] : commands) {
         CLI::App* subcommand = app.add_subcommand(name);
         Command command(*subcommand);

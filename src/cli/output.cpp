@@ -34,13 +34,15 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
     std::vector<std::size_t> widths;
     for (const std::vector<std::string>& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column < row.size(); ++column) widths[column] = std::max(widths[column], row[column].size());
+        for (std::size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], row[column].size());
     }
     std::string text;
     for (const std::vector<std::string>& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             const bool is_left = column == 0 || column + 1 == widths.size();
-            text += is_left ? fmt::format("{:<{}}  ", row[column], widths[column]) : fmt::format("{:>{}}  ", row[column], widths[column]);
+            text += is_left ? fmt::format("{:<{}}  ", row[column], widths[column])
+                            : fmt::format("{:>{}}  ", row[column], widths[column]);
         }
         text.erase(text.find_last_not_of(' ') + 1);
         text += '\n';

@@ -11,8 +11,9 @@ namespace shipshape::cli {
 std::function<void(std::size_t, std::size_t)> progress_bar(const std::string& label) {
     if (isatty(STDERR_FILENO) == 0) return {};
     namespace option = indicators::option;
-    const auto bar = std::make_shared<indicators::ProgressBar>(option::BarWidth{30}, option::PrefixText{label + " "},
-                                                               option::ShowElapsedTime{true}, option::Stream{std::cerr});
+    const auto bar =
+        std::make_shared<indicators::ProgressBar>(option::BarWidth{30}, option::PrefixText{label + " "},
+                                                  option::ShowElapsedTime{true}, option::Stream{std::cerr});
     return [bar](std::size_t done, std::size_t total) {
         if (done == total) {
             std::cerr << "\r\033[K";

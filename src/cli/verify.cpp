@@ -29,8 +29,8 @@ std::string summary(const VerifyReport& report) {
         motion = std::max(motion, file.motion_error);
     }
     assets.erase("");
-    std::string text = fmt::format("{}: {} of {} checked, {} failed", passed(report) ? "Passed" : "Failed", counted(report.files.size(), "file"),
-                                   counted(assets.size(), "asset"), failed);
+    std::string text = fmt::format("{}: {} of {} checked, {} failed", passed(report) ? "Passed" : "Failed",
+                                   counted(report.files.size(), "file"), counted(assets.size(), "asset"), failed);
     if (!report.errors.empty()) text += ", and " + counted(report.errors.size(), "asset") + " could not be judged";
     text += ".\n";
     if (surface) text += fmt::format("The largest surface error is {} of the diagonal", percent(*surface));

@@ -100,8 +100,9 @@ std::vector<ClipFiling> file_clips(const Model& model, const Conventions& conven
     std::map<std::string, int> best_rank;
     for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
         const auto settled = conventions.state_by_clip.find(clip_label(model, clip));
-        const Claim& claim = claims.emplace_back(
-            settled != conventions.state_by_clip.end() ? Claim{{settled->second, ""}} : claim_of(model.clips[clip], conventions));
+        const Claim& claim =
+            claims.emplace_back(settled != conventions.state_by_clip.end() ? Claim{{settled->second, ""}}
+                                                                           : claim_of(model.clips[clip], conventions));
         int& best = best_rank.try_emplace(claim.filing.state, claim.rank).first->second;
         best = std::min(best, claim.rank);
     }
@@ -109,15 +110,18 @@ std::vector<ClipFiling> file_clips(const Model& model, const Conventions& conven
     for (const Claim& claim : claims) {
         const std::string& state = claim.filing.state;
         const bool is_outranked = claim.rank > best_rank[state];
-        filings.push_back(is_outranked ? ClipFiling{"", std::string(claim.why_second) + ", and " + state + " has better clips"}
-                                       : claim.filing);
+        filings.push_back(is_outranked
+                              ? ClipFiling{"", std::string(claim.why_second) + ", and " + state + " has better clips"}
+                              : claim.filing);
     }
     return filings;
 }
 
 bool is_shared_clip(const Model& model, const Clip& clip) {
-    const bool is_skinned = std::ranges::any_of(model.nodes, [](const Node& node) { return node.skin >= 0 && node.mesh >= 0; });
-    return is_skinned && std::ranges::all_of(clip.tracks, [](const Track& track) { return track.channel < Channel::weights; });
+    const bool is_skinned =
+        std::ranges::any_of(model.nodes, [](const Node& node) { return node.skin >= 0 && node.mesh >= 0; });
+    return is_skinned &&
+           std::ranges::all_of(clip.tracks, [](const Track& track) { return track.channel < Channel::weights; });
 }
 
 }  // namespace shipshape

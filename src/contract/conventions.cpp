@@ -7,12 +7,9 @@ namespace shipshape {
 Conventions default_conventions() {
     Conventions conventions;
     conventions.part_words = {
-        {"rotor", {JointKind::spin, Vec3::UnitY()}},
-        {"prop", {JointKind::spin, Vec3::UnitZ()}},
-        {"propeller", {JointKind::spin, Vec3::UnitZ()}},
-        {"wheel", {JointKind::spin, Vec3::UnitX(), true}},
-        {"arm", {JointKind::hinge, Vec3::UnitX()}},
-        {"beam", {JointKind::hinge, Vec3::UnitX()}},
+        {"rotor", {JointKind::spin, Vec3::UnitY()}},     {"prop", {JointKind::spin, Vec3::UnitZ()}},
+        {"propeller", {JointKind::spin, Vec3::UnitZ()}}, {"wheel", {JointKind::spin, Vec3::UnitX(), true}},
+        {"arm", {JointKind::hinge, Vec3::UnitX()}},      {"beam", {JointKind::hinge, Vec3::UnitX()}},
     };
     // A unit faces +Z, so its right hand is toward -X.
     conventions.sockets = {
@@ -21,12 +18,18 @@ Conventions default_conventions() {
         {"hand_r",
          {"handr", "righthand", "mixamorigrighthand", "mixamorighthand", "handright", "rhand", "handslotr", "palmr"},
          {0.15, 0.5, 0.7}},
-        {"torso", {"mounthead", "spine2", "spine02", "chest", "uppertorso", "spine1", "spine", "torso"}, {0.5, 0.65, 0.5}},
+        {"torso",
+         {"mounthead", "spine2", "spine02", "chest", "uppertorso", "spine1", "spine", "torso"},
+         {0.5, 0.65, 0.5}},
     };
     conventions.states = {
         {"idle", {"idle", "confusedscratch"}, {}},
-        {"walk", {"walk", "walking", "walkcycle", "move", "moving"}, {"baselayer", "unrealtake", "unreal", "run", "gallop", "forward"}},
-        {"attack", {"attack", "attacking", "hit", "swing", "strike"}, {"punch", "kick", "shoot", "slash", "stab", "throw"}},
+        {"walk",
+         {"walk", "walking", "walkcycle", "move", "moving"},
+         {"baselayer", "unrealtake", "unreal", "run", "gallop", "forward"}},
+        {"attack",
+         {"attack", "attacking", "hit", "swing", "strike"},
+         {"punch", "kick", "shoot", "slash", "stab", "throw"}},
         {"death", {"death", "die", "dying", "dead"}, {}},
         {"gather", {"gather", "harvest", "spellcast", "magespellcast", "magesoellcast", "soellcast"}, {"mage"}},
         {"hop", {"jump", "leap"}, {}},

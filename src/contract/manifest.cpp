@@ -47,7 +47,8 @@ Manifest read_manifest(ByteView bytes) {
     const Json json = parse_json(bytes);
     const Field root(json, "delete it, and build again");
     if (!json.is_object() || json.value("format", Json()) != manifest_format) {
-        fail("it is not a Shipshape manifest", "name the folder that shipshape build writes, and keep other files out of it");
+        fail("it is not a Shipshape manifest",
+             "name the folder that shipshape build writes, and keep other files out of it");
     }
     if (const std::uint64_t version = root["version"].whole(); version > manifest_version) {
         fail(fmt::format("it is a manifest of version {}, and this release reads up to {}", version, manifest_version),
@@ -61,7 +62,8 @@ Manifest read_manifest(ByteView bytes) {
 std::string write_manifest(const Manifest& manifest) {
     OrderedJson::object_t assets;
     for (const auto& [id, asset] : manifest.assets) {
-        OrderedJson entry{{"source", {{"path", asset.source_path}, {"hash", asset.source_hash}}}, {"sidecar", asset.sidecar}};
+        OrderedJson entry{{"source", {{"path", asset.source_path}, {"hash", asset.source_hash}}},
+                          {"sidecar", asset.sidecar}};
         if (!asset.animations.empty()) entry["animations"] = asset.animations;
         entry["models"] = OrderedJson::array();
         for (const ManifestRung& rung : asset.models) {

@@ -57,7 +57,8 @@ std::string_view without_rig_prefix(std::string_view name) {
 
 std::string_view without_copy_number(std::string_view name) {
     const std::size_t mark = name.find_last_not_of("0123456789");
-    const bool has_number = mark != std::string_view::npos && mark + 1 < name.size() && (name[mark] == '.' || name[mark] == '_');
+    const bool has_number =
+        mark != std::string_view::npos && mark + 1 < name.size() && (name[mark] == '.' || name[mark] == '_');
     return has_number ? name.substr(0, mark) : name;
 }
 

@@ -74,7 +74,8 @@ std::vector<Part> find_parts(const Model& model, const Conventions& conventions)
     return parts;
 }
 
-std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions& conventions, const std::vector<Part>& parts) {
+std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions& conventions,
+                                          const std::vector<Part>& parts) {
     std::vector<bool> passed_over = moved_otherwise(model);
     std::vector<bool> in_part(model.nodes.size());
     for (const Part& part : parts) in_part[part.node] = true;

@@ -34,7 +34,8 @@ struct LikelyPart {
     int node = -1;
     Joint joint;
 };
-std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions& conventions, const std::vector<Part>& parts);
+std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions& conventions,
+                                          const std::vector<Part>& parts);
 
 /// What moves with a node: its own triangles and its descendants', in model space. Skinned meshes follow their
 /// bones instead, and are left out.

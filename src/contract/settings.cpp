@@ -19,13 +19,14 @@ namespace {
 constexpr const char* remedy = "correct it; docs/settings.md lists the keys and their values";
 
 std::vector<std::string_view> asset_keys() {
-    return {"target",       "textures", "tiers", "embedClips", "skip",    "maxTriangles",  "ladder", "limits",
-            "partWords",    "parts",    "sockets", "socketAliases", "clips", "stateAliases", "weakStateAliases"};
+    return {"target",    "textures", "tiers",   "embedClips",    "skip",  "maxTriangles", "ladder",          "limits",
+            "partWords", "parts",    "sockets", "socketAliases", "clips", "stateAliases", "weakStateAliases"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
     const double value = field.number_or(absent);
-    if (value < low || value > high) field.refuse("must be between " + to_json_text(low) + " and " + to_json_text(high));
+    if (value < low || value > high)
+        field.refuse("must be between " + to_json_text(low) + " and " + to_json_text(high));
     return value;
 }
 
@@ -59,10 +60,13 @@ void apply_names(const Field& layer, Conventions& conventions) {
     for (const auto& [word, field] : layer["partWords"].members()) {
         if (word.empty() || first_word(word).size() != word.size()) field.refuse("must be one word");
         conventions.part_words.erase(lower_case(word));
-        if (const std::optional<Joint> joint = read_joint_or_false(field)) conventions.part_words[lower_case(word)] = *joint;
+        if (const std::optional<Joint> joint = read_joint_or_false(field))
+            conventions.part_words[lower_case(word)] = *joint;
     }
-    for (const auto& [name, field] : layer["parts"].members()) conventions.part_by_node[name] = read_joint_or_false(field);
-    for (const auto& [socket, list] : layer["socketAliases"].members()) extend(socket_rule(conventions, socket).aliases, list);
+    for (const auto& [name, field] : layer["parts"].members())
+        conventions.part_by_node[name] = read_joint_or_false(field);
+    for (const auto& [socket, list] : layer["socketAliases"].members())
+        extend(socket_rule(conventions, socket).aliases, list);
 
     std::vector<std::string_view> sockets;
     for (const SocketRule& rule : conventions.sockets) sockets.push_back(rule.socket);
@@ -89,7 +93,8 @@ void apply_numbers(const Field& layer, Conventions& conventions) {
     for (Tier& tier : conventions.ladder) {
         const Field field = layer["ladder"][std::to_string(tier.id)];
         field.allow_only({"textureSide", "triangleShare", "error"});
-        tier.texture_side = static_cast<int>(number_within(field["textureSide"], tier.texture_side, 4, limits::image_side));
+        tier.texture_side =
+            static_cast<int>(number_within(field["textureSide"], tier.texture_side, 4, limits::image_side));
         if (field["textureSide"].whole_or(0) % 4 != 0) field["textureSide"].refuse("must be a multiple of four");
         tier.triangle_share = number_within(field["triangleShare"], tier.triangle_share, 0.0001, 1);
         tier.error = number_within(field["error"], tier.error, 0.0005, 0.5);
@@ -115,7 +120,8 @@ void apply(const Field& layer, Settings& settings) {
         settings.tiers.clear();
         for (const Field& tier : tiers.items()) {
             settings.tiers.push_back(static_cast<int>(std::min<std::uint64_t>(tier.whole(), 1U << 20U)));
-            if (find_tier(settings.conventions, settings.tiers.back()) == nullptr) tier.refuse("must be 1024, 512, 256 or 128");
+            if (find_tier(settings.conventions, settings.tiers.back()) == nullptr)
+                tier.refuse("must be 1024, 512, 256 or 128");
         }
     }
     settings.embed_clips = layer["embedClips"].flag_or(settings.embed_clips);
@@ -141,7 +147,8 @@ SettingsFile::SettingsFile(ByteView bytes) {
     Document document{parse_json(bytes)};
     const Field root(document.json, remedy);
     if (!document.json.is_object()) root.refuse("must be an object");
-    if (root["version"].whole_or(1) != 1) fail("it is of a version that this release does not read", "upgrade Shipshape");
+    if (root["version"].whole_or(1) != 1)
+        fail("it is of a version that this release does not read", "upgrade Shipshape");
     std::vector<std::string_view> top_keys = asset_keys();
     top_keys.insert(top_keys.end(), {"$schema", "version", "assets"});
     root.allow_only(top_keys);

@@ -30,8 +30,10 @@ Candidates find_candidates(const Model& model) {
     return candidates;
 }
 
-int find_node(const Model& model, const Conventions& conventions, const SocketRule& rule, const Candidates& candidates) {
-    if (const auto settled = conventions.node_by_socket.find(rule.socket); settled != conventions.node_by_socket.end()) {
+int find_node(const Model& model, const Conventions& conventions, const SocketRule& rule,
+              const Candidates& candidates) {
+    if (const auto settled = conventions.node_by_socket.find(rule.socket);
+        settled != conventions.node_by_socket.end()) {
         const auto named = std::ranges::find(model.nodes, settled->second, &Node::name);
         if (named != model.nodes.end()) return static_cast<int>(named - model.nodes.begin());
     }

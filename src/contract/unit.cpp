@@ -35,7 +35,8 @@ OrderedJson part_entry(const Model& model, const Part& part) {
 
 OrderedJson socket_entry(const Model& model, const Socket& socket) {
     if (socket.node < 0) return {{"fallback", true}, {"origin", to_list(socket.origin_in_model)}};
-    return {{"name", model.nodes[socket.node].name}, {"node", socket.node}, {"origin", to_list(socket.origin_in_model)}};
+    return {
+        {"name", model.nodes[socket.node].name}, {"node", socket.node}, {"origin", to_list(socket.origin_in_model)}};
 }
 
 void add_clips(const Model& model, const Unit& unit, ClipPlace place, OrderedJson& sidecar) {

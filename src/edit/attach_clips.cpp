@@ -13,8 +13,8 @@ constexpr const char* same_rig_remedy = "export both files from the same rig, in
 
 bool rest_differs(const Trs& a, const Trs& b) {
     const double length = std::max({a.translation.norm(), b.translation.norm(), 1e-2});
-    return (a.translation - b.translation).norm() > 0.01 * length || a.rotation.angularDistance(b.rotation) > radians(0.5) ||
-           !a.scale.isApprox(b.scale, 0.01);
+    return (a.translation - b.translation).norm() > 0.01 * length ||
+           a.rotation.angularDistance(b.rotation) > radians(0.5) || !a.scale.isApprox(b.scale, 0.01);
 }
 
 Problems compare_bones(const Model& character, const Model& animations, const NodeMatch& match) {
@@ -63,9 +63,11 @@ Problems attach_clips(Model& character, Model animations) {
     for (std::size_t index = 0; index < animations.clips.size(); ++index) {
         Clip& clip = animations.clips[index];
         const bool had_tracks = !clip.tracks.empty();
-        std::erase_if(clip.tracks, [&](const Track& track) { return track.node < 0 || match.to_source[track.node] < 0; });
+        std::erase_if(clip.tracks,
+                      [&](const Track& track) { return track.node < 0 || match.to_source[track.node] < 0; });
         if (had_tracks && clip.tracks.empty()) {
-            fail(clip_label(animations, index) + " moves none of the character's bones: their names differ", same_rig_remedy);
+            fail(clip_label(animations, index) + " moves none of the character's bones: their names differ",
+                 same_rig_remedy);
         }
         for (Track& track : clip.tracks) track.node = match.to_source[track.node];
         character.clips.push_back(std::move(clip));

@@ -55,7 +55,8 @@ void expand_instances(Model& model) {
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         if (model.nodes[node].instances.empty()) continue;
         if (model.nodes.size() + copy_count(model.nodes[node]) > limits::nodes) {
-            fail("a node for each of its GPU instances would make more than " + grouped(limits::nodes), "build it with --target web");
+            fail("a node for each of its GPU instances would make more than " + grouped(limits::nodes),
+                 "build it with --target web");
         }
         const std::vector<Affine> copies = copy_transforms(model.nodes[node]);
         Node child = take_mesh(model.nodes[node]);

@@ -20,7 +20,8 @@ public:
     [[nodiscard]] Problems to_warnings() const {
         Problems warnings;
         for (const auto& [fault, things] : things_) {
-            warnings.push_back({"", "mended", "mended " + fault + ", in " + some_of(std::vector(things.begin(), things.end())),
+            warnings.push_back({"", "mended",
+                                "mended " + fault + ", in " + some_of(std::vector(things.begin(), things.end())),
                                 "none is needed; correct the source to silence this"});
         }
         return warnings;
@@ -55,7 +56,8 @@ bool fill_missing_normals(const Primitive& primitive, Attribute& normals) {
         if (!normals.vec3(primitive.indices[i]).isZero(0)) continue;
         const std::uint32_t* corner = &primitive.indices[i - (i % 3)];
         const Vec3 a = positions.vec3(corner[0]);
-        const Eigen::Vector3f face = (positions.vec3(corner[1]) - a).cross(positions.vec3(corner[2]) - a).normalized().cast<float>();
+        const Eigen::Vector3f face =
+            (positions.vec3(corner[1]) - a).cross(positions.vec3(corner[2]) - a).normalized().cast<float>();
         std::ranges::copy(face, normals.at(primitive.indices[i]).begin());
         filled = true;
     }
@@ -112,7 +114,8 @@ bool mend_influences(Primitive& primitive) {
         needed.insert({sets[set].first->name, sets[set].second->name});
     }
     std::erase_if(primitive.attributes, [&](const Attribute& attribute) {
-        return (attribute.name.starts_with("JOINTS_") || attribute.name.starts_with("WEIGHTS_")) && !needed.contains(attribute.name);
+        return (attribute.name.starts_with("JOINTS_") || attribute.name.starts_with("WEIGHTS_")) &&
+               !needed.contains(attribute.name);
     });
     return was_wrong;
 }
@@ -170,7 +173,8 @@ void mend_nodes(Model& model, Faults& faults) {
 void mend_scenes(Model& model) {
     for (Scene& scene : model.scenes) {
         std::set<int> seen;
-        std::erase_if(scene.roots, [&](int node) { return model.nodes[node].parent >= 0 || !seen.insert(node).second; });
+        std::erase_if(scene.roots,
+                      [&](int node) { return model.nodes[node].parent >= 0 || !seen.insert(node).second; });
     }
     if (!model.scenes.empty() || model.nodes.empty()) return;
     model.scene = 0;
@@ -206,7 +210,8 @@ void mend_clip(const Model& model, Clip& clip, const std::string& label, Faults&
         if (track.channel != Channel::rotation) continue;
         const std::size_t step = track.interpolation == Interpolation::cubic ? 3 : 1;
         for (std::size_t key = step / 2; key < track.keys.count(); key += step) {
-            faults.note(make_unit(track.keys.at(key), 3) > quiet_tolerance, "rotation keys that were not of unit length", label);
+            faults.note(make_unit(track.keys.at(key), 3) > quiet_tolerance,
+                        "rotation keys that were not of unit length", label);
         }
     }
     faults.note(clip.tracks.empty(), "a clip that drives nothing, by leaving it out", label);
@@ -219,7 +224,8 @@ Problems mend(Model& model) {
     mend_meshes(model, faults);
     mend_nodes(model, faults);
     mend_scenes(model);
-    for (std::size_t clip = 0; clip < model.clips.size(); ++clip) mend_clip(model, model.clips[clip], clip_label(model, clip), faults);
+    for (std::size_t clip = 0; clip < model.clips.size(); ++clip)
+        mend_clip(model, model.clips[clip], clip_label(model, clip), faults);
     std::erase_if(model.clips, [](const Clip& clip) { return clip.tracks.empty(); });
     for (const Clip& clip : model.clips) {
         // The specification forbids a matrix on a node that a clip drives.

@@ -42,7 +42,9 @@ public:
         const Sample* worst = std::ranges::max({&a, &b, &c}, {}, [](const Sample* s) { return s->contact.distance; });
         if (is_gap(*worst) || is_settled(a, b, c, a.contact.triangle)) return;
         const Sample center = sample((a.point + b.point + c.point) / 3, a.contact.triangle, b.contact.triangle);
+        peak_ = {};
         if (!is_gap(center)) descend(a, b, c, center.contact.triangle);
+        if (peak_.distance > promising_share * level()) result_.peaks.push_back(peak_);
     }
 
     Deviation take() { return std::move(result_); }
@@ -51,8 +53,10 @@ private:
     [[nodiscard]] double level() const { return std::min(result_.largest, query_.gaps_beyond); }
 
     bool is_gap(const Sample& sample) {
-        if (sample.contact.distance <= query_.gaps_beyond) return false;
-        result_.gaps.push_back({sample.point, sample.contact.distance, triangle_, sample.contact.triangle});
+        const Gap gap{sample.point, sample.contact.distance, triangle_, sample.contact.triangle};
+        if (gap.distance > peak_.distance) peak_ = gap;
+        if (gap.distance <= query_.gaps_beyond) return false;
+        result_.gaps.push_back(gap);
         return true;
     }
 
@@ -82,7 +86,8 @@ private:
     /// Halves the longest edge. Returns whether it met a gap.
     bool descend(const Sample& a, const Sample& b, const Sample& c, std::uint32_t guess) {
         const double ab = (a.point - b.point).squaredNorm();
-        if (ab < (b.point - c.point).squaredNorm() || ab < (c.point - a.point).squaredNorm()) return descend(b, c, a, guess);
+        if (ab < (b.point - c.point).squaredNorm() || ab < (c.point - a.point).squaredNorm())
+            return descend(b, c, a, guess);
         if (is_settled(a, b, c, guess)) return false;
         const Sample middle = sample((a.point + b.point) / 2, a.contact.triangle, b.contact.triangle);
         if (middle.point == a.point || middle.point == b.point) return false;
@@ -93,6 +98,7 @@ private:
     const DeviationQuery& query_;
     Deviation result_;
     std::uint32_t triangle_ = 0;
+    Gap peak_;
 };
 
 /// A triangle with no area draws nothing; a line or a point does.
@@ -113,21 +119,22 @@ void in_runs(std::size_t count, const SurfaceIndex& to, const DeviationQuery& qu
     for (const Deviation& run : runs) {
         result.largest = std::max(result.largest, run.largest);
         result.gaps.insert(result.gaps.end(), run.gaps.begin(), run.gaps.end());
+        result.peaks.insert(result.peaks.end(), run.peaks.begin(), run.peaks.end());
     }
 }
 
 }  // namespace
 
-Deviation deviation(const Surface& from, const SurfaceIndex& to, const DeviationQuery& query,
-                    std::vector<std::uint32_t>& guesses) {
+Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangles, const SurfaceIndex& to,
+                    const DeviationQuery& query, std::vector<std::uint32_t>& guesses) {
     std::vector<std::uint32_t> visible;
     std::vector<bool> is_used(from.points.size());
-    for (std::uint32_t triangle = 0; triangle < from.triangles.size(); ++triangle) {
+    for (const std::uint32_t triangle : triangles) {
         if (!is_visible(from, triangle)) continue;
         visible.push_back(triangle);
         for (const std::uint32_t corner : from.triangles[triangle]) is_used[corner] = true;
     }
-    if (to.surface().triangles.empty()) {
+    if (visible.empty() || to.surface().triangles.empty()) {
         Box bounds;
         for (std::size_t i = 0; i < from.points.size(); ++i) {
             if (is_used[i]) bounds.extend(from.points[i]);
@@ -141,7 +148,7 @@ Deviation deviation(const Surface& from, const SurfaceIndex& to, const Deviation
     in_runs(from.points.size(), to, query, result, [&](Search& search, std::size_t i) {
         const std::uint32_t neighbour = i % run_length == 0 ? guesses[i] : contacts[i - 1].triangle;
         contacts[i] = is_used[i] ? search.sample(from.points[i], guesses[i], neighbour).contact : Contact{neighbour};
-        guesses[i] = contacts[i].triangle;
+        if (is_used[i]) guesses[i] = contacts[i].triangle;
     });
     in_runs(visible.size(), to, query, result, [&](Search& search, std::size_t i) {
         const auto [a, b, c] = from.triangles[visible[i]];
@@ -149,13 +156,6 @@ Deviation deviation(const Surface& from, const SurfaceIndex& to, const Deviation
                                {from.points[c], contacts[c]});
     });
     return result;
-}
-
-SurfaceGauge::Result SurfaceGauge::measure(const Surface& first, const Surface& second, DeviationQuery query) {
-    Deviation forward = deviation(first, SurfaceIndex(second), query, from_first_);
-    query.known = forward.largest;
-    Deviation backward = deviation(second, SurfaceIndex(first), query, from_second_);
-    return {backward.largest, std::move(forward.gaps), std::move(backward.gaps)};
 }
 
 }  // namespace shipshape

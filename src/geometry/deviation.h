@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "geometry/surface_index.h"
@@ -9,7 +10,7 @@ namespace shipshape {
 
 /// A place on one surface that is far from the other.
 struct Gap {
-    Vec3 point;
+    Vec3 point = Vec3::Zero();
     double distance = 0;
     std::uint32_t own_triangle = 0;
     std::uint32_t nearest_triangle = 0;  ///< On the other surface.
@@ -25,29 +26,12 @@ struct DeviationQuery {
 struct Deviation {
     double largest = 0;  ///< At a real point, or `known`.
     std::vector<Gap> gaps;
+    std::vector<Gap> peaks;  ///< The furthest place in each triangle that had to be searched closely.
 };
 
-/// The furthest that any point of `from` lies from `to`: a one-sided Hausdorff distance, by branch and bound after
-/// Guthe, Borodin and Klein, "Fast and accurate Hausdorff distance calculation between meshes" (2005).
-/// `guesses` remembers a near triangle for each point of `from`, which speeds up the same pair in another pose.
-Deviation deviation(const Surface& from, const SurfaceIndex& to, const DeviationQuery& query,
-                    std::vector<std::uint32_t>& guesses);
-
-/// Measures one pair of surfaces both ways, in one pose after another.
-class SurfaceGauge {
-public:
-    struct Result {
-        double largest = 0;
-        std::vector<Gap> on_first;
-        std::vector<Gap> on_second;
-    };
-
-    /// A surface with nothing opposite is as far off as it is large.
-    Result measure(const Surface& first, const Surface& second, DeviationQuery query);
-
-private:
-    std::vector<std::uint32_t> from_first_;
-    std::vector<std::uint32_t> from_second_;
-};
+/// The furthest that any point of some triangles of `from` lies from `to`: a one-sided Hausdorff distance, by branch
+/// and bound. `guesses` remembers a near triangle for each point of `from`, which speeds up the next pose.
+Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangles, const SurfaceIndex& to,
+                    const DeviationQuery& query, std::vector<std::uint32_t>& guesses);
 
 }  // namespace shipshape

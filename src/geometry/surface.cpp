@@ -7,7 +7,7 @@
 namespace shipshape {
 namespace {
 
-Vec3 nearest_on_segment(const Vec3& point, const Vec3& from, const Vec3& to) {
+[[gnu::always_inline]] inline Vec3 nearest_on_segment(const Vec3& point, const Vec3& from, const Vec3& to) {
     const Vec3 along = to - from;
     const double squared_length = along.squaredNorm();
     if (squared_length == 0) return from;
@@ -54,7 +54,8 @@ Vec3 nearest_on_triangle(const Vec3& point, const Vec3& a, const Vec3& b, const 
     const double toward_c = (bb * ac.dot(ap)) - (bc * ab.dot(ap));
     const double toward_a = whole - toward_b - toward_c;
     const bool is_sliver = whole <= 1e-13 * bb * cc;
-    if (!is_sliver && toward_a >= 0 && toward_b >= 0 && toward_c >= 0) return a + (toward_b * ab + toward_c * ac) / whole;
+    if (!is_sliver && toward_a >= 0 && toward_b >= 0 && toward_c >= 0)
+        return a + (toward_b * ab + toward_c * ac) / whole;
 
     Vec3 nearest = a;
     const auto consider = [&](const Vec3& from, const Vec3& to) {

@@ -42,7 +42,8 @@ Vec3 nearest_on_triangle(const Vec3& point, const Vec3& a, const Vec3& b, const 
 
 inline double distance_to_triangle(const Surface& surface, std::uint32_t triangle, const Vec3& point) {
     const Triangle& t = surface.triangles[triangle];
-    return (nearest_on_triangle(point, surface.points[t[0]], surface.points[t[1]], surface.points[t[2]]) - point).norm();
+    return (nearest_on_triangle(point, surface.points[t[0]], surface.points[t[1]], surface.points[t[2]]) - point)
+        .norm();
 }
 
 }  // namespace shipshape

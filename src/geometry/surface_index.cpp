@@ -61,7 +61,8 @@ void SurfaceIndex::build() const {
     scale_ = diagonal(bounds) > 1e-100 ? 1 / diagonal(bounds) : 1;
 
     scene_.reset(rtcNewScene(device()), rtcReleaseScene);
-    const std::shared_ptr<RTCGeometryTy> geometry(rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
+    const std::shared_ptr<RTCGeometryTy> geometry(rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE),
+                                                  rtcReleaseGeometry);
     auto* points = static_cast<Eigen::Vector3f*>(rtcSetNewGeometryBuffer(
         geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Eigen::Vector3f), surface_.points.size()));
     if (points == nullptr) throw std::bad_alloc();
@@ -109,7 +110,8 @@ std::vector<Contact> SurfaceIndex::crossings(const Vec3& from, const Vec3& direc
     arguments.context = &cast.context;
     const Eigen::Vector3f at = ((from - center_) * scale_).cwiseMin(1e15).cwiseMax(-1e15).cast<float>();
     const Eigen::Vector3f along = direction.cast<float>();
-    RTCRayHit ray{{at.x(), at.y(), at.z(), 0, along.x(), along.y(), along.z(), 0, search_radius(reach * scale_), ~0U, 0, 0}, {}};
+    RTCRayHit ray{
+        {at.x(), at.y(), at.z(), 0, along.x(), along.y(), along.z(), 0, search_radius(reach * scale_), ~0U, 0, 0}, {}};
     ray.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     rtcIntersect1(scene_.get(), &ray, &arguments);
     for (Contact& contact : found) contact.distance /= scale_;

@@ -16,7 +16,8 @@ VertexClasses classify_vertices(const Stream& positions, std::span<const Attribu
         for (std::size_t v = 0; v < count; ++v) {
             // Adding zero turns -0 into +0, which it equals.
             for (const float value : stream->at(v)) {
-                hashes[v] = std::rotl((hashes[v] ^ std::bit_cast<std::uint32_t>(value + 0.0F)) * 0x9E3779B97F4A7C15ULL, 29);
+                hashes[v] =
+                    std::rotl((hashes[v] ^ std::bit_cast<std::uint32_t>(value + 0.0F)) * 0x9E3779B97F4A7C15ULL, 29);
             }
         }
     }
@@ -25,8 +26,9 @@ VertexClasses classify_vertices(const Stream& positions, std::span<const Attribu
     VertexClasses classes{std::vector<std::uint32_t>(count)};
     for (std::uint32_t v = 0; v < count; ++v) {
         const auto is_equal = [&](std::uint32_t other) {
-            return hashes[other] == hashes[v] &&
-                   std::ranges::all_of(all, [&](const Stream* s) { return std::ranges::equal(s->at(v), s->at(other)); });
+            return hashes[other] == hashes[v] && std::ranges::all_of(all, [&](const Stream* s) {
+                       return std::ranges::equal(s->at(v), s->at(other));
+                   });
         };
         std::size_t slot = hashes[v] & (table.size() - 1);
         while (table[slot] != empty && !is_equal(table[slot])) slot = (slot + 1) & (table.size() - 1);

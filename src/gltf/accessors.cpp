@@ -10,7 +10,8 @@ namespace {
 
 Component read_component(const Field& field) {
     const std::uint64_t code = field.whole();
-    if (code < 5120 || code > 5126 || code == 5124) field.refuse(fmt::format("is {}, which is no component type", code));
+    if (code < 5120 || code > 5126 || code == 5124)
+        field.refuse(fmt::format("is {}, which is no component type", code));
     return static_cast<Component>(code);
 }
 
@@ -33,7 +34,8 @@ void read_element(ByteView bytes, std::size_t offset, const AccessorShape& shape
         const auto stored = load<Stored>(bytes, offset + (i * sizeof(Stored)));
         out[i] = static_cast<Number>(+stored);
         if constexpr (std::is_integral_v<Stored> && std::is_floating_point_v<Number>) {
-            if (shape.normalized) out[i] = std::max(out[i] / static_cast<float>(std::numeric_limits<Stored>::max()), -1.0F);
+            if (shape.normalized)
+                out[i] = std::max(out[i] / static_cast<float>(std::numeric_limits<Stored>::max()), -1.0F);
         }
     }
 }
@@ -58,12 +60,13 @@ Accessors::Layout& Accessors::declared(const Field& reference) {
     if (layout) return *layout;
     const Field accessor = declaration(reference);
     constexpr std::array<std::size_t, 7> widths{1, 2, 3, 4, 4, 9, 16};
-    const AccessorShape shape{read_component(accessor["componentType"]), accessor["normalized"].flag_or(false),
-                              widths.at(accessor["type"].choice({"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"})),
-                              accessor["count"].whole()};
+    const AccessorShape shape{
+        read_component(accessor["componentType"]), accessor["normalized"].flag_or(false),
+        widths.at(accessor["type"].choice({"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"})),
+        accessor["count"].whole()};
     if (shape.count > limits::accessor_elements) {
-        accessor.refuse(fmt::format("declares a count of {} (limit {})", grouped(shape.count),
-                                    grouped(limits::accessor_elements)));
+        accessor.refuse(
+            fmt::format("declares a count of {} (limit {})", grouped(shape.count), grouped(limits::accessor_elements)));
     }
     layout = Layout{.shape = shape};
     return *layout;
@@ -126,7 +129,8 @@ std::vector<Number> Accessors::decode(const Layout& layout, std::span<const std:
                 if (found == picks.end() || *found != place) continue;
                 place = found - picks.begin();
             }
-            read_element<Stored>(layout.sparse_values, i * shape.width * sizeof(Stored), shape, &numbers[place * shape.width]);
+            read_element<Stored>(layout.sparse_values, i * shape.width * sizeof(Stored), shape,
+                                 &numbers[place * shape.width]);
         }
     });
     return numbers;

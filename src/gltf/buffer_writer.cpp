@@ -70,8 +70,9 @@ int BufferWriter::add(const Packed& packed, Use use, std::string_view kind, Json
 int BufferWriter::add_attribute(const Attribute& attribute, bool is_morph) {
     const Packed packed = pack(attribute, compress_, true);
     has_quantized_directions_ |= packed.filter == "OCTAHEDRAL";
-    return add(packed, Use::vertices, (is_morph ? "morph " : "") + attribute.name,
-               attribute.name == "POSITION" ? describe_with_bounds(attribute) : describe(attribute.width, attribute.count()));
+    return add(
+        packed, Use::vertices, (is_morph ? "morph " : "") + attribute.name,
+        attribute.name == "POSITION" ? describe_with_bounds(attribute) : describe(attribute.width, attribute.count()));
 }
 
 int BufferWriter::add_indices(const Primitive& primitive) {
@@ -112,12 +113,14 @@ Bytes BufferWriter::compressed(const Group& group) const {
     if (!is_index) {
         // The extension allows only version 0 of the vertex codec.
         out.resize(meshopt_encodeVertexBufferBound(count, group.stride));
-        out.resize(meshopt_encodeVertexBufferLevel(out.data(), out.size(), group.bytes.data(), count, group.stride, 2, 0));
+        out.resize(
+            meshopt_encodeVertexBufferLevel(out.data(), out.size(), group.bytes.data(), count, group.stride, 2, 0));
         return out;
     }
     std::vector<unsigned> indices(count);
     for (std::size_t i = 0; i < count; ++i) {
-        indices[i] = group.stride == 2 ? load<std::uint16_t>(group.bytes, 2 * i) : load<std::uint32_t>(group.bytes, 4 * i);
+        indices[i] =
+            group.stride == 2 ? load<std::uint16_t>(group.bytes, 2 * i) : load<std::uint32_t>(group.bytes, 4 * i);
     }
     const std::size_t vertices = std::size_t{1} + std::ranges::max(indices);
     if (group.use == Use::triangles) {
@@ -146,7 +149,9 @@ Bytes BufferWriter::finish(Json& document) {
         if (const Bytes packed = compressed(group); packed.empty()) {
             view["byteOffset"] = append_aligned(binary, bytes);
         } else {
-            const char* mode = group.use == Use::triangles ? "TRIANGLES" : group.use == Use::other_indices ? "INDICES" : "ATTRIBUTES";
+            const char* mode = group.use == Use::triangles       ? "TRIANGLES"
+                               : group.use == Use::other_indices ? "INDICES"
+                                                                 : "ATTRIBUTES";
             Json& extension = view["extensions"][meshopt_extension];
             extension = {{"buffer", 0},
                          {"byteOffset", append_aligned(binary, packed)},
@@ -164,7 +169,8 @@ Bytes BufferWriter::finish(Json& document) {
     if (!accessors_.empty()) document["accessors"] = std::move(accessors_);
     if (!binary.empty()) document["buffers"].push_back({{"byteLength", binary.size()}});
     if (unpacked_size > 0) {
-        document["buffers"].push_back({{"byteLength", unpacked_size}, {"extensions", {{meshopt_extension, {{"fallback", true}}}}}});
+        document["buffers"].push_back(
+            {{"byteLength", unpacked_size}, {"extensions", {{meshopt_extension, {{"fallback", true}}}}}});
     }
     return binary;
 }

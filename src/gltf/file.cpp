@@ -39,7 +39,8 @@ Bytes base64_decoded(std::string_view text) {
     int body = 0;
     int tail = 0;
     EVP_DecodeInit(context.get());
-    if (EVP_DecodeUpdate(context.get(), bytes.data(), &body, bytes_of(text).data(), static_cast<int>(text.size())) < 0 ||
+    if (EVP_DecodeUpdate(context.get(), bytes.data(), &body, bytes_of(text).data(), static_cast<int>(text.size())) <
+            0 ||
         EVP_DecodeFinal(context.get(), bytes.data() + body, &tail) < 0) {
         fail("a data URI is truncated or is not valid base64", damaged_model_remedy);
     }
@@ -55,8 +56,9 @@ Path locate(const std::string& uri, const Path& folder, const Path& root, std::s
         const bool has_scheme = colon != std::string::npos && colon < name.find('/');
         if (has_scheme || name.starts_with("//") || name.find('\0') != std::string::npos ||
             !is_inside(folder / name, root)) {
-            fail(fmt::format("{} {} is outside the source folder, and a model may not reach there", kind, uri),
-                 "put the file beside the model and name it by a relative path, or use a source folder that holds both");
+            fail(
+                fmt::format("{} {} is outside the source folder, and a model may not reach there", kind, uri),
+                "put the file beside the model and name it by a relative path, or use a source folder that holds both");
         }
         if (std::error_code error; fs::is_regular_file(folder / name, error)) return folder / name;
     }
@@ -69,7 +71,8 @@ void load_resources(const Field& document, const Path& path, const Path& root, G
         for (const Field& item : document[list].items()) {
             const std::string uri = item["uri"].text_or("data:");
             if (is_data_uri(uri) || item["extensions"][meshopt_extension]["fallback"].flag_or(false)) continue;
-            if (path.empty()) fail(fmt::format("{} {} is not inside the file", kind, uri), "export one self-contained .glb");
+            if (path.empty())
+                fail(fmt::format("{} {} is not inside the file", kind, uri), "export one self-contained .glb");
             const Path location = fs::canonical(locate(uri, path.parent_path(), root, kind));
             const auto [entry, is_new] = loaded.try_emplace(location);
             if (is_new) {

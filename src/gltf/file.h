@@ -14,7 +14,7 @@ struct GltfFile {
     Blob binary;                            ///< A GLB's own buffer.
     std::map<std::string, Blob> resources;  ///< Files beside it, by their URIs as written.
     std::vector<Path> resource_paths;
-    std::uint64_t bytes = 0;                ///< On disk, resources included.
+    std::uint64_t bytes = 0;  ///< On disk, resources included.
 
     /// Of a self-contained GLB, `content_hash` of the file. Of a `.gltf`, it ignores how the text is laid out.
     std::string hash;

@@ -48,7 +48,8 @@ GlbLengths read_glb_lengths(ByteView start) {
 GlbChunks split_glb(const Blob& file) {
     const GlbLengths lengths = read_glb_lengths(file.view());
     if (lengths.file > file.size()) {
-        fail(fmt::format("the file is truncated: it has {} of its {} bytes", grouped(file.size()), grouped(lengths.file)),
+        fail(fmt::format("the file is truncated: it has {} of its {} bytes", grouped(file.size()),
+                         grouped(lengths.file)),
              fetch_again);
     }
     GlbChunks chunks{file.slice(glb_json_offset, lengths.json), {}};
@@ -65,7 +66,8 @@ GlbChunks split_glb(const Blob& file) {
 Bytes join_glb(std::string_view json, ByteView binary) {
     const std::size_t size =
         glb_json_offset + padded(json.size()) + (binary.empty() ? 0 : chunk_header + padded(binary.size()));
-    if (size > std::numeric_limits<std::uint32_t>::max()) fail("a GLB cannot hold 4 GB", "split it into smaller models");
+    if (size > std::numeric_limits<std::uint32_t>::max())
+        fail("a GLB cannot hold 4 GB", "split it into smaller models");
     Bytes file;
     file.reserve(size);
     for (const std::uint32_t word : {glb_magic, 2U, static_cast<std::uint32_t>(size)}) append_value(file, word);

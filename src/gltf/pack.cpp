@@ -18,7 +18,8 @@ Packed pack_whole(const Stream& stream, Component component, bool normalized, bo
     for (std::size_t i = 0; i < stream.count(); ++i) {
         std::uint8_t* to = &packed.bytes[i * packed.stride];
         for (const float value : stream.at(i)) {
-            const auto stored = static_cast<Stored>(std::lrint(std::clamp(normalized ? value * top : value, 0.0F, top)));
+            const auto stored =
+                static_cast<Stored>(std::lrint(std::clamp(normalized ? value * top : value, 0.0F, top)));
             std::memcpy(to, &stored, sizeof stored);
             to += sizeof stored;
         }

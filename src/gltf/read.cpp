@@ -80,7 +80,8 @@ Skin read_skin(const Field& field, Reader& reader) {
     const Field reference = field["inverseBindMatrices"];
     if (!reference || !reader.accessors.has_data()) return skin;
     const Stream matrices = reader.accessors.stream(reference);
-    if (matrices.width != 16 || matrices.count() < skin.joints.size()) reference.refuse("must give a matrix for each joint");
+    if (matrices.width != 16 || matrices.count() < skin.joints.size())
+        reference.refuse("must give a matrix for each joint");
     for (std::size_t i = 0; i < skin.joints.size(); ++i) skin.inverse_binds[i] = from_columns(matrices.at(i).data());
     return skin;
 }
@@ -125,14 +126,16 @@ Reader read_document(const Field& document, Views* views) {
 
 void warn_of_losses(const Reader& reader, Problems& warnings) {
     for (const std::string& name : reader.dropped_extensions) {
-        warnings.push_back({"", "extension-dropped", "the extension " + name + " is unknown to Shipshape, and is left out",
+        warnings.push_back({"", "extension-dropped",
+                            "the extension " + name + " is unknown to Shipshape, and is left out",
                             "move what the game needs from it into extras"});
     }
     for (const char* list : {"buffers", "bufferViews", "accessors"}) {
         const Field items = reader.document[list];
         if (items.size() == 0) continue;
         if (std::ranges::none_of(items.json(), [](const Json& item) { return item.contains("extras"); })) continue;
-        warnings.push_back({"", "extras-dropped", fmt::format("extras on {} are left out, since those are rebuilt", list),
+        warnings.push_back({"", "extras-dropped",
+                            fmt::format("extras on {} are left out, since those are rebuilt", list),
                             "move them to a mesh or a node"});
     }
 }

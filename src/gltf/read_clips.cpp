@@ -59,7 +59,8 @@ Clip read_clip(const Field& field, Reader& reader) {
             continue;
         }
         const Field sampler = samplers.item(channel["sampler"].index(samplers.size()));
-        if (const Field name = sampler["interpolation"]) track.interpolation = static_cast<Interpolation>(name.choice(interpolations));
+        if (const Field name = sampler["interpolation"])
+            track.interpolation = static_cast<Interpolation>(name.choice(interpolations));
         track.extras = text_of(channel["extras"]);
         track.sampler_extras = text_of(sampler["extras"]);
         read_keys(sampler, reader.accessors, track);
@@ -71,7 +72,8 @@ Clip read_clip(const Field& field, Reader& reader) {
 }  // namespace
 
 void read_clips(Reader& reader) {
-    for (const Field& field : reader.document["animations"].items()) reader.model.clips.push_back(read_clip(field, reader));
+    for (const Field& field : reader.document["animations"].items())
+        reader.model.clips.push_back(read_clip(field, reader));
 }
 
 }  // namespace shipshape

@@ -15,10 +15,12 @@ TextureRole role_of(std::string_view slot) {
     return is_color ? TextureRole::color : TextureRole::data;
 }
 
-TextureSlot read_slot(const Field& info, const std::string& name, const Json::json_pointer& place, std::size_t textures) {
+TextureSlot read_slot(const Field& info, const std::string& name, const Json::json_pointer& place,
+                      std::size_t textures) {
     const Field transform = info["extensions"]["KHR_texture_transform"];
     TextureSlot slot{place.to_string(), info["index"].index(textures)};
-    slot.uv_set = static_cast<int>(std::min<std::uint64_t>(transform["texCoord"].whole_or(info["texCoord"].whole_or(0)), 255));
+    slot.uv_set =
+        static_cast<int>(std::min<std::uint64_t>(transform["texCoord"].whole_or(info["texCoord"].whole_or(0)), 255));
     if (transform["scale"]) {
         const std::vector<double> scale = transform["scale"].numbers(2);
         slot.uv_scale = std::max(std::abs(scale[0]), std::abs(scale[1]));
@@ -46,7 +48,8 @@ void find_slots(const Field& object, const Json::json_pointer& place, std::size_
 Material read_material(const Field& field, std::size_t textures) {
     Material material{.name = field["name"].text_or(""), .json = to_json_text(field.json())};
     find_slots(field, Json::json_pointer(), textures, material);
-    if (field["alphaMode"]) material.alpha_mode = static_cast<AlphaMode>(field["alphaMode"].choice({"OPAQUE", "MASK", "BLEND"}));
+    if (field["alphaMode"])
+        material.alpha_mode = static_cast<AlphaMode>(field["alphaMode"].choice({"OPAQUE", "MASK", "BLEND"}));
     const double factor = field["pbrMetallicRoughness"]["baseColorFactor"].item(3).number_or(1);
     material.alpha_cutoff = std::clamp(field["alphaCutoff"].number_or(0.5) / std::max(factor, 1e-6), 0.0, 1.0);
     material.extras = text_of(field["extras"]);
@@ -93,7 +96,8 @@ void read_materials(Reader& reader) {
     Model& model = reader.model;
     for (const Field& field : reader.document["samplers"].items()) model.samplers.push_back(to_json_text(field.json()));
     for (const Field& field : reader.document["images"].items()) model.images.push_back(read_image(field, reader));
-    for (const Field& field : reader.document["textures"].items()) model.textures.push_back(read_texture(field, reader));
+    for (const Field& field : reader.document["textures"].items())
+        model.textures.push_back(read_texture(field, reader));
     for (const Field& field : reader.document["materials"].items()) {
         model.materials.push_back(read_material(field, model.textures.size()));
     }

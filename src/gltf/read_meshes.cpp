@@ -26,7 +26,8 @@ Indices unrolled(Indices in, Mode mode) {
         for (std::size_t i = 1; i < count; ++i) out.insert(out.end(), {in[i - 1], in[i]});
         if (mode == Mode::line_loop && count > 1) out.insert(out.end(), {in.back(), in.front()});
     } else if (mode == Mode::triangle_strip) {
-        for (std::size_t i = 0; i + 2 < count; ++i) out.insert(out.end(), {in[i], in[i + 1 + (i % 2)], in[i + 2 - (i % 2)]});
+        for (std::size_t i = 0; i + 2 < count; ++i)
+            out.insert(out.end(), {in[i], in[i + 1 + (i % 2)], in[i + 2 - (i % 2)]});
     } else if (mode == Mode::triangle_fan) {
         for (std::size_t i = 2; i < count; ++i) out.insert(out.end(), {in[0], in[i - 1], in[i]});
     } else {
@@ -57,7 +58,8 @@ Indices compact(Indices& indices, std::size_t vertex_count) {
 }
 
 /// Adds the attributes in `list` that `out` lacks.
-void read_attributes(const Field& list, std::size_t vertex_count, const Indices& picks, Accessors& accessors, Attributes& out) {
+void read_attributes(const Field& list, std::size_t vertex_count, const Indices& picks, Accessors& accessors,
+                     Attributes& out) {
     for (const auto& [name, reference] : list.members()) {
         if (find(out, name) != nullptr) continue;
         if (const std::size_t count = accessors.shape(reference).count; count != vertex_count) {
@@ -120,7 +122,9 @@ void count_geometry_bytes(const Field& primitive, Reader& reader) {
 }
 
 Mesh read_mesh(const Field& field, Reader& reader) {
-    Mesh mesh{.name = field["name"].text_or(""), .weights = read_floats(field["weights"]), .carried = read_carried(field, reader)};
+    Mesh mesh{.name = field["name"].text_or(""),
+              .weights = read_floats(field["weights"]),
+              .carried = read_carried(field, reader)};
     if (field["extras"] && field["extras"].json().is_object()) {
         for (const Json& name : field["extras"].json().value("targetNames", Json())) {
             mesh.morph_names.push_back(name.is_string() ? name.get<std::string>() : to_json_text(name));
@@ -130,7 +134,8 @@ Mesh read_mesh(const Field& field, Reader& reader) {
     for (const Field& piece : field["primitives"].items()) {
         const Field positions = piece["attributes"]["POSITION"];
         const auto mode = piece["mode"] ? static_cast<Mode>(piece["mode"].index(7)) : Mode::triangles;
-        const std::size_t count = positions ? reader.accessors.shape(piece["indices"] ? piece["indices"] : positions).count : 0;
+        const std::size_t count =
+            positions ? reader.accessors.shape(piece["indices"] ? piece["indices"] : positions).count : 0;
         if (count < (mode == Mode::points ? 1 : static_cast<std::size_t>(topology_of(mode)))) continue;
         if (mode >= Mode::triangles) triangles += mode == Mode::triangles ? count / 3 : count - 2;
         count_geometry_bytes(piece, reader);
@@ -159,7 +164,8 @@ std::vector<float> read_floats(const Field& list) {
 }
 
 void read_meshes(Reader& reader) {
-    for (const Field& field : reader.document["meshes"].items()) reader.model.meshes.push_back(read_mesh(field, reader));
+    for (const Field& field : reader.document["meshes"].items())
+        reader.model.meshes.push_back(read_mesh(field, reader));
 }
 
 }  // namespace shipshape

@@ -37,7 +37,8 @@ const View& Views::get(const Field& reference) {
     const std::size_t stride = view["byteStride"].whole_or(0);
     if (stride > 256) view["byteStride"].refuse("is out of range: it may be 252 at most");
     for (const char* name : {meshopt_extension, "KHR_meshopt_compression"}) {
-        if (const Field compressed = view["extensions"][name]) return views_[index].emplace(decompress(compressed), stride);
+        if (const Field compressed = view["extensions"][name])
+            return views_[index].emplace(decompress(compressed), stride);
     }
     return views_[index].emplace(range_of(view), stride);
 }
@@ -72,7 +73,8 @@ Blob Views::decompress(const Field& compressed) {
     const Field filter_name = compressed["filter"];
     const auto filter = static_cast<Filter>(
         filter_name ? filter_name.choice({"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"}) : 0);
-    if (!layout_is_allowed(mode, filter, count, stride)) compressed.refuse("has a stride or count that its mode forbids");
+    if (!layout_is_allowed(mode, filter, count, stride))
+        compressed.refuse("has a stride or count that its mode forbids");
     const Blob packed = range_of(compressed);
     budget_.charge(count * stride);
 

@@ -74,7 +74,8 @@ Json write_mesh(const Mesh& mesh, BufferWriter& buffers) {
         piece["indices"] = buffers.add_indices(primitive);
         if (primitive.topology != Topology::triangles) piece["mode"] = primitive.topology == Topology::points ? 0 : 1;
         put_index(piece, "material", primitive.material);
-        for (const Attributes& morph : primitive.morphs) piece["targets"].push_back(write_attributes(morph, true, buffers));
+        for (const Attributes& morph : primitive.morphs)
+            piece["targets"].push_back(write_attributes(morph, true, buffers));
         object["primitives"].push_back(std::move(piece));
     }
     return object;
@@ -98,7 +99,8 @@ Json write_clip(const Clip& clip, BufferWriter& buffers) {
     std::map<Json, std::size_t> sampler_indices;
     for (const Track& track : clip.tracks) {
         const std::string_view path = channel_names.at(static_cast<std::size_t>(track.channel));
-        const bool is_list = track.channel == Channel::weights || track.pointer.ends_with("/weights") || track.keys.width > 4;
+        const bool is_list =
+            track.channel == Channel::weights || track.pointer.ends_with("/weights") || track.keys.width > 4;
         Json sampler = named("", {track.sampler_extras});
         sampler["input"] = buffers.add_times(track.times_s);
         sampler["output"] = buffers.add_data(track.keys, path, is_list);

@@ -16,7 +16,8 @@ namespace {
 template <class... Arguments>
 void require(bool holds, fmt::format_string<Arguments...> cause, Arguments&&... arguments) {
     if (holds) return;
-    fail(fmt::format(cause, std::forward<Arguments>(arguments)...), "mend it in the program that made it, and export again");
+    fail(fmt::format(cause, std::forward<Arguments>(arguments)...),
+         "mend it in the program that made it, and export again");
 }
 
 bool none_or_in(int index, const auto& list) {
@@ -67,8 +68,9 @@ std::size_t check_mesh(const Model& model, std::size_t index) {
         for (const Attributes& morph : primitive.morphs) check_streams(morph, count, true, owner);
         require(primitive.morphs.size() == mesh.morph_count(), "the pieces of {} differ in their morph targets", owner);
         require(none_or_in(primitive.material, model.materials), "the material of {} is out of range", owner);
-        require(!primitive.indices.empty() && primitive.indices.size() % static_cast<std::size_t>(primitive.topology) == 0,
-                "{} has an incomplete face", owner);
+        require(
+            !primitive.indices.empty() && primitive.indices.size() % static_cast<std::size_t>(primitive.topology) == 0,
+            "{} has an incomplete face", owner);
         const std::uint32_t highest = std::ranges::max(primitive.indices);
         require(highest < count, "{} has an index out of range: {}, with {} vertices", owner, highest, count);
         for (const InfluenceSet& set : influence_sets(primitive)) {
@@ -93,7 +95,8 @@ void check_nodes(const Model& model) {
         }
     }
     const Stance rest = resolve(model, [&] {
-        for (const Node& node : model.nodes) require(none_or_in(node.mesh, model.meshes), "a node's mesh is out of range");
+        for (const Node& node : model.nodes)
+            require(none_or_in(node.mesh, model.meshes), "a node's mesh is out of range");
         return rest_pose(model);
     }());
     std::size_t drawn = 0;
@@ -108,7 +111,8 @@ void check_nodes(const Model& model) {
         if (node.mesh < 0) continue;
         check_streams(node.instances, copy_count(node), false, owner);
         drawn += copy_count(node) * vertices[node.mesh];
-        require(drawn <= limits::drawn_vertices, "its nodes and instances draw more than {} vertices, which is the limit",
+        require(drawn <= limits::drawn_vertices,
+                "its nodes and instances draw more than {} vertices, which is the limit",
                 grouped(limits::drawn_vertices));
         if (node.skin < 0) continue;
         const std::size_t joints = model.skins[node.skin].joints.size();
@@ -121,7 +125,8 @@ void check_skin(const Model& model, const Skin& skin) {
     require(!skin.joints.empty(), "a skin has no joints");
     require(skin.inverse_binds.size() == skin.joints.size(), "a skin has {} joints but {} inverse bind matrices",
             skin.joints.size(), skin.inverse_binds.size());
-    for (const int joint : skin.joints) require(joint >= 0 && none_or_in(joint, model.nodes), "a joint is out of range");
+    for (const int joint : skin.joints)
+        require(joint >= 0 && none_or_in(joint, model.nodes), "a joint is out of range");
     for (const Affine& matrix : skin.inverse_binds) {
         require(std::ranges::all_of(matrix.matrix().reshaped(), is_sane),
                 "an inverse bind matrix has a NaN or a number beyond {}", limits::magnitude);
@@ -180,7 +185,8 @@ void check(const Model& model) {
             require(slot.texture >= 0 && none_or_in(slot.texture, model.textures), "a texture is out of range");
         }
     }
-    for (const Texture& texture : model.textures) require(none_or_in(texture.image, model.images), "an image is out of range");
+    for (const Texture& texture : model.textures)
+        require(none_or_in(texture.image, model.images), "an image is out of range");
 }
 
 }  // namespace shipshape

@@ -26,7 +26,7 @@ struct Track {
     std::vector<float> times_s;  ///< Rising, and never empty.
     Stream keys;                 ///< One tuple a key; when cubic, three: tangent in, value, tangent out.
     std::string pointer;
-    std::string extras;          ///< Of the glTF channel.
+    std::string extras;  ///< Of the glTF channel.
     std::string sampler_extras;
 
     [[nodiscard]] std::span<const float> value(std::size_t key) const {

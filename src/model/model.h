@@ -66,9 +66,9 @@ struct Model {
     std::vector<std::string> cameras;   ///< JSON text.
     std::vector<std::string> samplers;  ///< JSON text.
     std::string copyright;
-    std::string source_hash;  ///< Of the source that this was built from, when it is a built file.
-    Carried asset;            ///< Of the file's `asset` object, less `source_hash`.
-    Carried carried;          ///< Of the file's top level: lights and material variants are here.
+    std::string source_hash;                       ///< Of the source that this was built from, when it is a built file.
+    Carried asset;                                 ///< Of the file's `asset` object, less `source_hash`.
+    Carried carried;                               ///< Of the file's top level: lights and material variants are here.
     std::vector<std::string> required_extensions;  ///< Those among the carried ones that the source required.
 };
 

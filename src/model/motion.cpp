@@ -15,7 +15,8 @@ std::vector<Vec3> morph_slack(const Primitive& primitive) {
     return slack;
 }
 
-void follow_joints(const Primitive& primitive, const Skin& skin, const std::vector<Vec3>& slack, std::vector<Box>& box) {
+void follow_joints(const Primitive& primitive, const Skin& skin, const std::vector<Vec3>& slack,
+                   std::vector<Box>& box) {
     const Attribute& positions = primitive.positions();
     for (const InfluenceSet& set : influence_sets(primitive)) {
         for (std::size_t i = 0; i < set.weights->values.size(); ++i) {

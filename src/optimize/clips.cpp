@@ -35,7 +35,8 @@ Levers find_levers(const Model& model, const Followers& followers, double size_m
     for (const int node : std::views::reverse(order)) {
         const Box& box = followers.box[node];
         const Vec3 far_corner = box.min().cwiseAbs().cwiseMax(box.max().cwiseAbs());
-        reach_m[node] = std::max({reach_m[node], (rest.world[node].linear().cwiseAbs() * far_corner).norm(), attachment_share * size_m});
+        reach_m[node] = std::max(
+            {reach_m[node], (rest.world[node].linear().cwiseAbs() * far_corner).norm(), attachment_share * size_m});
         const int parent = model.nodes[node].parent;
         const double stretch = parent < 0 ? 1 : largest_stretch(rest.world[parent].linear());
         const double scale = model.nodes[node].rest.scale.cwiseAbs().minCoeff();
@@ -89,7 +90,9 @@ public:
     }
 
 private:
-    [[nodiscard]] double lever(const Track& track) const { return levers_[track.node].at(static_cast<std::size_t>(track.channel)); }
+    [[nodiscard]] double lever(const Track& track) const {
+        return levers_[track.node].at(static_cast<std::size_t>(track.channel));
+    }
 
     [[nodiscard]] bool holds_rest(const Track& track) const {
         const double away = difference(track.channel, track.value(0), rest_value(rest_, track));
@@ -109,7 +112,8 @@ private:
             if (!moved_.contains({track.node, track.channel}) && !has_extras) continue;
             const double swing = amplitude(track);
             if (swing * lever(track) > noise_m_) {
-                result.tracks.push_back(thinned(track, std::min(budget_m / lever(track), amplitude_share * swing), compact_));
+                result.tracks.push_back(
+                    thinned(track, std::min(budget_m / lever(track), amplitude_share * swing), compact_));
                 continue;
             }
             result.tracks.push_back(held(track, first_s));
@@ -123,8 +127,11 @@ private:
 
     /// The clip's last key was on a track that holds still, so that track gets its key back.
     static void prolong(const Clip& clip, float last_s, Clip& result) {
-        const Track& longest = *std::ranges::find(clip.tracks, last_s, [](const Track& track) { return track.times_s.back(); });
-        std::erase_if(result.tracks, [&](const Track& track) { return track.node == longest.node && track.channel == longest.channel; });
+        const Track& longest =
+            *std::ranges::find(clip.tracks, last_s, [](const Track& track) { return track.times_s.back(); });
+        std::erase_if(result.tracks, [&](const Track& track) {
+            return track.node == longest.node && track.channel == longest.channel;
+        });
         Track& track = result.tracks.emplace_back(held(longest, start_s(clip)));
         track.times_s.push_back(last_s);
         track.keys = gathered(track.keys, std::array{0U, 0U});

@@ -29,7 +29,8 @@ std::vector<const Attribute*> shape_streams(const Primitive& primitive) {
 
 VertexClasses find_wedges(const Primitive& primitive) {
     std::vector<const Attribute*> streams = all_streams(primitive);
-    std::erase_if(streams, [](const Attribute* stream) { return stream->name == "NORMAL" || stream->name == "TANGENT"; });
+    std::erase_if(streams,
+                  [](const Attribute* stream) { return stream->name == "NORMAL" || stream->name == "TANGENT"; });
     // Where UVs are mirrored, the two sides differ only in their tangents' handedness.
     Attribute handedness;
     if (const Attribute* tangents = find(primitive.attributes, "TANGENT")) {
@@ -53,19 +54,23 @@ VertexClasses add_piece(const Primitive& primitive, const Showing& rest, bool si
     for (const std::uint32_t vertex : own_points.first_vertex) points.place.push_back(placed[vertex]);
     points.piece.resize(points.place.size(), piece);
     points.is_on_rim.resize(points.place.size());
-    for (const std::uint32_t vertex : wedges.first_vertex) collage.point.push_back(first_point + own_points.of_vertex[vertex]);
+    for (const std::uint32_t vertex : wedges.first_vertex)
+        collage.point.push_back(first_point + own_points.of_vertex[vertex]);
     collage.piece.resize(collage.point.size(), piece);
     for (const std::uint32_t wedge : wedges.of_vertex) collage.wedge_of_vertex.push_back(first_wedge + wedge);
     if (!simplified) return wedges;
 
     const std::vector<std::uint32_t> by_point = mapped(primitive.indices, own_points.of_vertex);
     for (std::size_t i = 0; i < by_point.size(); i += 3) {
-        if (by_point[i] == by_point[i + 1] || by_point[i + 1] == by_point[i + 2] || by_point[i + 2] == by_point[i]) continue;
-        for (std::size_t k = i; k < i + 3; ++k) collage.indices.push_back(first_wedge + wedges.of_vertex[primitive.indices[k]]);
+        if (by_point[i] == by_point[i + 1] || by_point[i + 1] == by_point[i + 2] || by_point[i + 2] == by_point[i])
+            continue;
+        for (std::size_t k = i; k < i + 3; ++k)
+            collage.indices.push_back(first_wedge + wedges.of_vertex[primitive.indices[k]]);
     }
     if (!may_meet_others) return wedges;
     for (const EdgeUse& edge : edge_uses(by_point)) {
-        if (edge.triangles == 1) points.is_on_rim[first_point + edge.low] = points.is_on_rim[first_point + edge.high] = true;
+        if (edge.triangles == 1)
+            points.is_on_rim[first_point + edge.low] = points.is_on_rim[first_point + edge.high] = true;
     }
     return wedges;
 }
@@ -78,7 +83,8 @@ Attribute unit_places(const Points& points) {
     Attribute places{{.width = 3}};
     places.values.reserve(3 * points.place.size());
     for (const Vec3& place : points.place) {
-        for (const double value : Vec3((place - bounds.center()) * scale)) places.values.push_back(static_cast<float>(value));
+        for (const double value : Vec3((place - bounds.center()) * scale))
+            places.values.push_back(static_cast<float>(value));
     }
     return places;
 }
@@ -122,7 +128,8 @@ void magnify(const Collage& collage, const std::vector<double>& magnification, P
     }
     for (std::size_t point = 0; point < points.place.size(); ++point) {
         const std::size_t mesh = mesh_of(point);
-        if (factor[mesh] > 1) points.place[point] = bounds[mesh].center() + factor[mesh] * (points.place[point] - bounds[mesh].center());
+        if (factor[mesh] > 1)
+            points.place[point] = bounds[mesh].center() + factor[mesh] * (points.place[point] - bounds[mesh].center());
     }
 }
 
@@ -140,7 +147,8 @@ Collage make_collage(const std::vector<Mesh>& meshes, const std::vector<MeshShow
             const Primitive& primitive = meshes[mesh].primitives[i];
             collage.pieces.push_back({mesh, i, static_cast<std::uint32_t>(collage.wedge_of_vertex.size())});
             const bool simplified = showings[mesh].copies > 0 && primitive.topology == Topology::triangles;
-            wedges.push_back(add_piece(primitive, showings[mesh].shapes.front(), simplified, has_several, collage, points));
+            wedges.push_back(
+                add_piece(primitive, showings[mesh].shapes.front(), simplified, has_several, collage, points));
         }
     }
     if (std::ranges::max(magnification) > 1) magnify(collage, magnification, points);

@@ -16,6 +16,7 @@ constexpr double thickest_gap = 0.01;
 constexpr double search_reach = 0.05;
 
 constexpr double same_way_cosine = 0.95;
+constexpr std::size_t fewest_probes = 12;
 constexpr std::size_t most_poses = 5;
 
 /// For each point, the connected shell that it belongs to.
@@ -49,8 +50,17 @@ LayerGuard::LayerGuard(const std::vector<Mesh>& meshes, const std::vector<MeshSh
         if (surface.triangles.empty()) return;
         if (pose == 0) shell_ = find_shells(surface);
         std::vector<Probe> probes = find_probes(surface);
-        const auto shells_of = [&](const Probe& probe) { return std::pair(shell_[probe.outer_vertex], shell_[probe.inner_vertex]); };
-        for (std::size_t i = 0; i < probes.size() && pose == 0; ++i) layered.insert(shells_of(probes[i]));
+        const auto shells_of = [&](const Probe& probe) {
+            return std::pair(shell_[probe.outer_vertex], shell_[probe.inner_vertex]);
+        };
+        if (pose == 0) {
+            std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> counts;
+            for (const Probe& probe : probes) ++counts[shells_of(probe)];
+            // Shells that are each outside somewhere cross in the source already.
+            for (const auto& [shells, count] : counts) {
+                if (count >= fewest_probes && !counts.contains({shells.second, shells.first})) layered.insert(shells);
+            }
+        }
         // Shells that merely pass each other in some pose are not layers.
         std::erase_if(probes, [&](const Probe& probe) { return !layered.contains(shells_of(probe)); });
         if (layered.empty()) return;
@@ -85,7 +95,8 @@ std::vector<LayerGuard::Probe> LayerGuard::find_probes(const Surface& surface) c
                 const std::uint32_t other = surface.triangles[contact.triangle][0];
                 if (shell_[other] != shell_[own] && contact.distance > thinnest_gap * size_m_ &&
                     surface.area_normal(contact.triangle).normalized().dot(normal) > same_way_cosine) {
-                    probes.push_back({center + (side * contact.distance / 2) * normal, normal, side < 0 ? own : other, side < 0 ? other : own});
+                    probes.push_back({center + (side * contact.distance / 2) * normal, normal, side < 0 ? own : other,
+                                      side < 0 ? other : own});
                 }
                 break;
             }
@@ -94,9 +105,11 @@ std::vector<LayerGuard::Probe> LayerGuard::find_probes(const Surface& surface) c
     return probes;
 }
 
-Fault LayerGuard::fault_at(std::uint32_t vertex) const {
-    const auto slot = static_cast<std::size_t>(std::ranges::upper_bound(first_vertex_, vertex) - first_vertex_.begin() - 1);
-    return {skinned_meshes_[slot], vertex - first_vertex_[slot], 1};
+Fault LayerGuard::fault_at(std::uint32_t vertex, double severity) const {
+    const auto slot =
+        static_cast<std::size_t>(std::ranges::upper_bound(first_vertex_, vertex) - first_vertex_.begin() - 1);
+    const std::uint32_t own = vertex - first_vertex_[slot];
+    return {skinned_meshes_[slot], own, {own, own, own}, severity};
 }
 
 std::vector<Fault> LayerGuard::crossings(const std::vector<Mesh>& simplified,
@@ -104,7 +117,8 @@ std::vector<Fault> LayerGuard::crossings(const std::vector<Mesh>& simplified,
     if (poses_.empty()) return {};
     std::vector<std::uint32_t> shell;
     for (std::size_t slot = 0; slot < skinned_meshes_.size(); ++slot) {
-        for (const std::uint32_t origin : origins[skinned_meshes_[slot]]) shell.push_back(shell_[first_vertex_[slot] + origin]);
+        for (const std::uint32_t origin : origins[skinned_meshes_[slot]])
+            shell.push_back(shell_[first_vertex_[slot] + origin]);
     }
     const double reach = search_reach * size_m_;
     std::map<std::uint32_t, Fault> worst_by_triangle;
@@ -115,20 +129,22 @@ std::vector<Fault> LayerGuard::crossings(const std::vector<Mesh>& simplified,
         for (const Probe& probe : probes) {
             // Each layer's height above the probe's middle, where it still faces the same way.
             std::array<Contact, 2> layers{Contact{0, reach}, Contact{0, -reach}};
-            for (const Contact& contact : index.crossings(probe.between - reach * probe.outward, probe.outward, 2 * reach)) {
+            for (const Contact& contact :
+                 index.crossings(probe.between - reach * probe.outward, probe.outward, 2 * reach)) {
                 const std::uint32_t crossed = shell[surface.triangles[contact.triangle][0]];
                 if (crossed != shell_[probe.outer_vertex] && crossed != shell_[probe.inner_vertex]) continue;
                 Contact& layer = layers.at(crossed == shell_[probe.outer_vertex] ? 0 : 1);
                 const double height = contact.distance - reach;
-                if (std::abs(height) < std::abs(layer.distance) && surface.area_normal(contact.triangle).dot(probe.outward) > 0) {
+                if (std::abs(height) < std::abs(layer.distance) &&
+                    surface.area_normal(contact.triangle).dot(probe.outward) > 0) {
                     layer = {contact.triangle, height};
                 }
             }
             const auto [outer, inner] = layers;
             if (outer.distance > inner.distance) continue;
             const bool outer_sank = -outer.distance > inner.distance;
-            Fault fault = fault_at(outer_sank ? probe.outer_vertex : probe.inner_vertex);
-            fault.severity += (inner.distance - outer.distance) / reach;
+            const Fault fault = fault_at(outer_sank ? probe.outer_vertex : probe.inner_vertex,
+                                         1 + ((inner.distance - outer.distance) / reach));
             Fault& worst = worst_by_triangle[outer_sank ? outer.triangle : inner.triangle];
             if (fault.severity > worst.severity) worst = fault;
         }

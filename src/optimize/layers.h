@@ -32,7 +32,7 @@ private:
 
     [[nodiscard]] Surface skinned_surface(const std::vector<Mesh>& meshes, std::size_t pose) const;
     [[nodiscard]] std::vector<Probe> find_probes(const Surface& surface) const;
-    [[nodiscard]] Fault fault_at(std::uint32_t vertex) const;
+    [[nodiscard]] Fault fault_at(std::uint32_t vertex, double severity) const;
 
     const std::vector<MeshShowings>& showings_;
     double size_m_;

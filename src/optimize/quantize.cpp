@@ -47,8 +47,9 @@ double model_step_m(const Model& model, const std::vector<MeshShowings>& showing
 void find_small_pieces(const Primitive& primitive, int exponent, FineExponents& fine) {
     const Attribute& positions = primitive.positions();
     const VertexClasses places = classify_vertices(positions);
-    const std::vector<std::uint32_t> piece = connected_pieces(
-        mapped(primitive.indices, places.of_vertex), static_cast<std::size_t>(primitive.topology), places.first_vertex.size());
+    const std::vector<std::uint32_t> piece =
+        connected_pieces(mapped(primitive.indices, places.of_vertex), static_cast<std::size_t>(primitive.topology),
+                         places.first_vertex.size());
     std::vector<Eigen::AlignedBox3f> bounds(piece.size());
     for (std::size_t place = 0; place < piece.size(); ++place) {
         bounds[piece[place]].extend(Eigen::Vector3f(positions.at(places.first_vertex[place]).data()));
@@ -73,12 +74,14 @@ void snap_positions(Attribute& positions, int exponent, const FineExponents& fin
     for (std::size_t i = 0; i < exact.size(); i += 3) {
         const auto found = fine.find(key_of(std::span(exact).subspan(i)));
         if (found == fine.end() || found->second >= exponent) continue;
-        for (std::size_t axis = i; axis < i + 3; ++axis) positions.values[axis] = snapped(exact[axis], std::ldexp(1.0, found->second));
+        for (std::size_t axis = i; axis < i + 3; ++axis)
+            positions.values[axis] = snapped(exact[axis], std::ldexp(1.0, found->second));
     }
 }
 
 bool fits_eight_bits(const Stream& stream) {
-    return std::ranges::all_of(stream.values, [](float value) { return std::abs((value * 255) - std::rint(value * 255)) < 2e-3F; });
+    return std::ranges::all_of(stream.values,
+                               [](float value) { return std::abs((value * 255) - std::rint(value * 255)) < 2e-3F; });
 }
 
 /// Rounds so that each vertex's weights sum to exactly one: the greatest, which comes first, takes up the slack.
@@ -141,7 +144,8 @@ void quantize_primitive(Primitive& primitive, const Precision& precision, const 
     if (!precision.compact) return;
     for (Attributes& morph : primitive.morphs) {
         for (Attribute& offsets : morph) {
-            if (offsets.name == "POSITION" && !precision.exact_shape) snap_to_grid(offsets, precision.position_exponent - 2);
+            if (offsets.name == "POSITION" && !precision.exact_shape)
+                snap_to_grid(offsets, precision.position_exponent - 2);
             if (offsets.name == "NORMAL" || offsets.name == "TANGENT") snap_to_grid(offsets, direction_offset_exponent);
         }
     }
@@ -163,7 +167,8 @@ double furthest_move_m(const Mesh& before, const Mesh& after, const MeshShowings
     return std::sqrt(squared);
 }
 
-Quantized quantize_at(const Model& model, const std::vector<MeshShowings>& showings, double step_m, Precision precision) {
+Quantized quantize_at(const Model& model, const std::vector<MeshShowings>& showings, double step_m,
+                      Precision precision) {
     FineExponents fine;
     for (std::size_t mesh = 0; mesh < model.meshes.size() && precision.compact; ++mesh) {
         for (const Primitive& primitive : model.meshes[mesh].primitives) {
@@ -176,7 +181,8 @@ Quantized quantize_at(const Model& model, const std::vector<MeshShowings>& showi
         own.position_exponent = grid_exponent(step_m / showings[mesh].stretch);
         if (showings[mesh].is_squashed) own.directions = Storage::direction16;
         for (Primitive& primitive : result.meshes[mesh].primitives) quantize_primitive(primitive, own, fine);
-        if (showings[mesh].copies > 0) result.error_m[mesh] = furthest_move_m(model.meshes[mesh], result.meshes[mesh], showings[mesh]);
+        if (showings[mesh].copies > 0)
+            result.error_m[mesh] = furthest_move_m(model.meshes[mesh], result.meshes[mesh], showings[mesh]);
     });
     return result;
 }
@@ -195,7 +201,8 @@ void snap_to_grid(Stream& stream, int exponent) {
     stream.precision = exponent;
 }
 
-Quantized quantize(const Model& model, const std::vector<MeshShowings>& showings, double size_m, double limit_m, bool compact) {
+Quantized quantize(const Model& model, const std::vector<MeshShowings>& showings, double size_m, double limit_m,
+                   bool compact) {
     const double step_m = model_step_m(model, showings, size_m);
     Precision precision{.compact = compact, .uv_exponent = uv_exponent(model)};
     for (const double finer : {1, 4, 64}) {

@@ -20,6 +20,7 @@ struct Quantized {
 /// Rounds every attribute to what will be stored, moving no vertex by more than `limit_m`. Positions stay floats, on
 /// one grid for the whole model, so no node or skin needs a decode transform. Without `compact`, only the integer
 /// types of core glTF are used, and positions are exact.
-Quantized quantize(const Model& model, const std::vector<MeshShowings>& showings, double size_m, double limit_m, bool compact);
+Quantized quantize(const Model& model, const std::vector<MeshShowings>& showings, double size_m, double limit_m,
+                   bool compact);
 
 }  // namespace shipshape

@@ -10,9 +10,11 @@ bool is_paint(const Attribute& stream) {
     return stream.name.starts_with("TEXCOORD_") || stream.name.starts_with("COLOR_");
 }
 
-Attributes picked(const Attributes& streams, const std::vector<std::uint32_t>& shape, const std::vector<std::uint32_t>& paint) {
+Attributes picked(const Attributes& streams, const std::vector<std::uint32_t>& shape,
+                  const std::vector<std::uint32_t>& paint) {
     Attributes result;
-    for (const Attribute& stream : streams) result.push_back({gathered(stream, is_paint(stream) ? paint : shape), stream.name});
+    for (const Attribute& stream : streams)
+        result.push_back({gathered(stream, is_paint(stream) ? paint : shape), stream.name});
     return result;
 }
 
@@ -28,8 +30,9 @@ Primitive reduced(const Primitive& source, const std::vector<Corner>& corners, s
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> mixed;
     std::vector<std::uint32_t> paint;
     for (const Corner& corner : corners) {
-        std::uint32_t& vertex = corner.shape == corner.paint ? whole[corner.shape]
-                                                             : mixed.try_emplace({corner.shape, corner.paint}, unseen).first->second;
+        std::uint32_t& vertex = corner.shape == corner.paint
+                                    ? whole[corner.shape]
+                                    : mixed.try_emplace({corner.shape, corner.paint}, unseen).first->second;
         if (vertex == unseen) {
             vertex = static_cast<std::uint32_t>(shape.size());
             shape.push_back(corner.shape);

@@ -13,7 +13,8 @@ public:
     Restorer(const Collage& collage, const std::vector<Mesh>& meshes) : collage_(collage) {
         for (const Collage::Piece& piece : collage.pieces) {
             const Primitive& primitive = meshes[piece.mesh].primitives[piece.primitive];
-            streams_.push_back({&primitive.positions(), find(primitive.attributes, "NORMAL"), find(primitive.attributes, "TEXCOORD_0")});
+            streams_.push_back({&primitive.positions(), find(primitive.attributes, "NORMAL"),
+                                find(primitive.attributes, "TEXCOORD_0")});
         }
     }
 
@@ -39,13 +40,17 @@ private:
     [[nodiscard]] std::uint32_t local(std::uint32_t wedge, std::uint32_t vertex) const {
         return vertex - collage_.pieces[collage_.piece[wedge]].first_vertex;
     }
-    [[nodiscard]] std::uint32_t vertex_of(std::uint32_t wedge) const { return local(wedge, collage_.vertices_of_wedge[wedge][0]); }
+    [[nodiscard]] std::uint32_t vertex_of(std::uint32_t wedge) const {
+        return local(wedge, collage_.vertices_of_wedge[wedge][0]);
+    }
     [[nodiscard]] std::span<const std::uint32_t> wedges_at(std::uint32_t wedge) const {
         // A pole can have a wedge for each of thousands of triangles; a few of them are choice enough.
         const std::span<const std::uint32_t> all = collage_.wedges_of_point[collage_.point[wedge]];
         return all.first(std::min<std::size_t>(all.size(), 16));
     }
-    [[nodiscard]] float distance(std::uint32_t a, std::uint32_t b) const { return (collage_.position[a] - collage_.position[b]).norm(); }
+    [[nodiscard]] float distance(std::uint32_t a, std::uint32_t b) const {
+        return (collage_.position[a] - collage_.position[b]).norm();
+    }
 
     [[nodiscard]] float uv_distance(std::uint32_t a, std::uint32_t b) const {
         const Attribute* uvs = streams_[collage_.piece[a]].uvs;
@@ -96,7 +101,8 @@ private:
     /// Of the patches that touch the triangle's corners, the one that comes nearest to covering it.
     [[nodiscard]] Wedges best_patch(const Wedges& t) const {
         Wedges best = t;
-        const bool is_one_chart = collage_.chart[t[0]] == collage_.chart[t[1]] && collage_.chart[t[0]] == collage_.chart[t[2]];
+        const bool is_one_chart =
+            collage_.chart[t[0]] == collage_.chart[t[1]] && collage_.chart[t[0]] == collage_.chart[t[2]];
         // Walks can end early on a curved chart. Unless one covers much less texture, the simplifier's choice stands.
         const float rate_to_beat = is_one_chart ? 0.6F * uv_rate(t) : std::numeric_limits<float>::max();
         float least = std::numeric_limits<float>::max();
@@ -119,7 +125,8 @@ private:
         if (normals == nullptr) return best;
         for (const std::uint32_t wedge : wedges) {
             for (const std::uint32_t vertex : collage_.vertices_of_wedge[wedge]) {
-                if (normals->vec3(local(wedge, vertex)).dot(facing) > normals->vec3(best).dot(facing)) best = local(wedge, vertex);
+                if (normals->vec3(local(wedge, vertex)).dot(facing) > normals->vec3(best).dot(facing))
+                    best = local(wedge, vertex);
             }
         }
         return best;

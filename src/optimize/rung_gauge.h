@@ -1,26 +1,38 @@
 #pragma once
 
+#include <array>
+#include <span>
 #include <vector>
 
 #include "optimize/showings.h"
 
 namespace shipshape {
 
-/// A place where a simplified mesh is not good enough.
+/// A place where a simplified mesh is not good enough. Vertices are the source mesh's, numbered on through its
+/// primitives.
 struct Fault {
     std::size_t mesh = 0;
-    std::uint32_t vertex = 0;  ///< The nearest of the source mesh's, numbered on through its primitives.
+    std::uint32_t vertex = 0;  ///< The nearest.
+    Triangle corners{};        ///< Of the simplified triangle there.
     double severity = 0;       ///< As a multiple of what is allowed.
+};
+
+/// A mesh before and after simplification.
+struct MeshPair {
+    std::size_t mesh;
+    const Mesh& source;
+    const Mesh& simplified;
+    const std::vector<std::uint32_t>& origins;  ///< For each simplified vertex, the source's.
 };
 
 struct MeshVerdict {
     double error_m = 0;
-    std::vector<Fault> faults;  ///< At most one for each simplified triangle and shape.
+    std::vector<Fault> faults;  ///< At most one for each simplified triangle.
 };
 
-/// Measures `simplified` against `source` both ways, in each of its shapes. `known_m` is an error already found in
-/// another mesh. With no faults, the true distance is under `limit_m` in all those shapes.
-MeshVerdict judge_mesh(std::size_t mesh, const Mesh& source, const Mesh& simplified, const MeshShowings& showings,
-                       double limit_m, double known_m, double size_m);
+/// Measures a pair both ways, in each of `shapes`. `known_m` is an error already found in another mesh. With no
+/// faults, the error is at most `allowed_m`, and what the search cannot see is within 3% of that.
+MeshVerdict judge_mesh(const MeshPair& pair, std::span<const Showing> shapes, double allowed_m, double known_m,
+                       double size_m);
 
 }  // namespace shipshape

@@ -73,7 +73,8 @@ std::vector<MeshShowings> find_showings(const Model& model) {
         for (std::size_t skin = 0; skin < model.skins.size(); ++skin) {
             std::vector<Affine> matrices = joint_matrices(model.skins[skin], stance);
             const bool is_at_rest = pose > 0 && are_equal(matrices, *rest_joints[skin]);
-            joints.push_back(is_at_rest ? rest_joints[skin] : std::make_shared<const std::vector<Affine>>(std::move(matrices)));
+            joints.push_back(is_at_rest ? rest_joints[skin]
+                                        : std::make_shared<const std::vector<Affine>>(std::move(matrices)));
         }
         if (pose == 0) rest_joints = joints;
 
@@ -94,7 +95,8 @@ std::vector<MeshShowings> find_showings(const Model& model) {
                 seen.rigid.cover(stance.world[index] * copy);
                 note_frame(stance.world[index] * copy, showings);
             }
-            if (seen.rigid_weights.insert(weights).second) showings.shapes.push_back({weights, no_joints, Affine::Identity(), pose});
+            if (seen.rigid_weights.insert(weights).second)
+                showings.shapes.push_back({weights, no_joints, Affine::Identity(), pose});
         }
     }
     for (std::size_t mesh = 0; mesh < all.size(); ++mesh) {

@@ -21,8 +21,8 @@ struct MeshShowings {
     /// Rest comes first. Rigid motion changes no distance, so all of a mesh's rigid copies and poses are covered by
     /// one frame that stretches it at least as much as any of them.
     std::vector<Showing> shapes;
-    std::size_t copies = 0;  ///< How many times it is drawn.
-    double stretch = 1;      ///< The most that any shape lengthens it.
+    std::size_t copies = 0;    ///< How many times it is drawn.
+    double stretch = 1;        ///< The most that any shape lengthens it.
     bool is_squashed = false;  ///< Some copy is scaled much more along one axis than along another.
 };
 

@@ -61,7 +61,8 @@ std::vector<std::uint32_t> linear_keys(const Track& track, double tolerance) {
 std::vector<std::uint32_t> step_keys(const Track& track) {
     std::vector<std::uint32_t> kept{0};
     for (std::uint32_t key = 1; key < track.times_s.size(); ++key) {
-        if (key + 1 == track.times_s.size() || !std::ranges::equal(track.value(key), track.value(kept.back()))) kept.push_back(key);
+        if (key + 1 == track.times_s.size() || !std::ranges::equal(track.value(key), track.value(kept.back())))
+            kept.push_back(key);
     }
     return kept;
 }
@@ -119,8 +120,8 @@ double amplitude(const Track& track) {
 
 Track held(const Track& track, float time_s) {
     const std::span<const float> value = track.value(0);
-    return {track.node, track.channel, Interpolation::linear, {time_s}, {value.size(), {value.begin(), value.end()}},
-            track.pointer, track.extras, track.sampler_extras};
+    return {track.node,    track.channel, Interpolation::linear, {time_s}, {value.size(), {value.begin(), value.end()}},
+            track.pointer, track.extras,  track.sampler_extras};
 }
 
 Track thinned(const Track& track, double tolerance, bool compact) {
@@ -142,7 +143,8 @@ Track as_decoded(Track track) {
     std::vector<std::int16_t> stored(track.keys.values.size());
     meshopt_encodeFilterQuat(stored.data(), track.keys.count(), 8, track.keys.precision, track.keys.values.data());
     meshopt_decodeFilterQuat(stored.data(), track.keys.count(), 8);
-    std::ranges::transform(stored, track.keys.values.begin(), [](std::int16_t value) { return static_cast<float>(value) / 32767; });
+    std::ranges::transform(stored, track.keys.values.begin(),
+                           [](std::int16_t value) { return static_cast<float>(value) / 32767; });
     return track;
 }
 

@@ -6,7 +6,10 @@
 namespace shipshape {
 namespace {
 
-double knob(const char* name, double usual) { const char* v = std::getenv(name); return v ? std::atof(v) : usual; }
+double knob(const char* name, double usual) {
+    const char* v = std::getenv(name);
+    return v ? std::atof(v) : usual;
+}
 const double normal_weight = knob("K_N", 0.2);
 const double uv_weight = knob("K_UV", 5);
 const double color_weight = 0.5;
@@ -116,12 +119,14 @@ void append_traits(const TraitLayout& layout, const Primitive& primitive, const 
         const Attribute* uvs = find(primitive.attributes, name);
         if (uvs != nullptr) rows.add_stream(*uvs, column, uv_weight * length_per_uv(primitive, *uvs, scale));
     }
-    if (const Attribute* colors = find(primitive.attributes, "COLOR_0")) rows.add_stream(*colors, layout.color, color_weight);
+    if (const Attribute* colors = find(primitive.attributes, "COLOR_0"))
+        rows.add_stream(*colors, layout.color, color_weight);
     for (const InfluenceSet& set : influence_sets(primitive)) rows.add_influences(set, layout.skin);
     for (std::size_t target = 0; target < primitive.morphs.size(); ++target) {
         const Attribute* offsets = find(primitive.morphs[target], "POSITION");
         const double sign = scatter(target, 0) < 0 ? -1 : 1;
-        if (offsets != nullptr) rows.add_stream(*offsets, layout.morph + static_cast<int>(3 * (target % 2)), sign * morph_weight * scale);
+        if (offsets != nullptr)
+            rows.add_stream(*offsets, layout.morph + static_cast<int>(3 * (target % 2)), sign * morph_weight * scale);
     }
 }
 

@@ -41,7 +41,8 @@ std::vector<Path> siblings_named(const Path& path, std::string_view stem) {
 }
 
 Problem clash(const Path& first, const Path& second, const std::string& how) {
-    return {first.string(), "id-clash", "it and " + second.string() + " would both be " + how, "rename or remove one of them"};
+    return {first.string(), "id-clash", "it and " + second.string() + " would both be " + how,
+            "rename or remove one of them"};
 }
 
 Source make_source(const Path& model, const Path& root, const Path& relative) {
@@ -53,7 +54,8 @@ Source make_source(const Path& model, const Path& root, const Path& relative) {
         if (animations.size() > 1) source.conflict = clash(animations[0], animations[1], "the clips of " + source.id);
     }
     if (Json::parse(json_string(source.relative)) != source.relative) {
-        source.conflict = {model.string(), "bad-name", "its path is not UTF-8, so a manifest cannot name it", "rename it"};
+        source.conflict = {model.string(), "bad-name", "its path is not UTF-8, so a manifest cannot name it",
+                           "rename it"};
     }
     return source;
 }
@@ -71,7 +73,8 @@ std::vector<Source> sources_in_folder(const Path& folder, Problems& warnings) {
         if (!is_new) entry->second.conflict = clash(entry->second.model, file, "the asset " + source.id);
     }
     if (!unread.empty()) {
-        warnings.push_back({folder.string(), "not-gltf", "FBX files are passed over: " + some_of(unread), "export them as glTF 2.0"});
+        warnings.push_back(
+            {folder.string(), "not-gltf", "FBX files are passed over: " + some_of(unread), "export them as glTF 2.0"});
     }
     std::vector<Source> sources;
     sources.reserve(by_id.size());
@@ -112,13 +115,15 @@ Library find_sources(const Path& source) {
     if (!is_folder) return library;
 
     for (const std::string& glob : settings.globs()) {
-        if (std::ranges::any_of(library.sources, [&](const Source& asset) { return glob_matches(glob, asset.id); })) continue;
+        if (std::ranges::any_of(library.sources, [&](const Source& asset) { return glob_matches(glob, asset.id); }))
+            continue;
         library.warnings.push_back({settings_path.string(), "unused-setting", json_string(glob) + " matches no asset",
                                     "write it as an id: a path with / and no extension; shipshape inspect lists them"});
     }
     std::erase_if(library.sources, [](const Source& asset) { return asset.settings.skip; });
     if (library.sources.empty()) {
-        throw Error({source.string(), "no-assets", "there is no .glb or .gltf to use in this folder", "check the path"});
+        throw Error(
+            {source.string(), "no-assets", "there is no .glb or .gltf to use in this folder", "check the path"});
     }
     return library;
 }

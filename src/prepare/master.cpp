@@ -18,12 +18,14 @@ namespace {
 void warn_of_unused_settings(const Model& model, const Conventions& conventions, Problems& warnings) {
     for (const auto& [socket, name] : conventions.node_by_socket) {
         if (std::ranges::find(model.nodes, name, &Node::name) != model.nodes.end()) continue;
-        warnings.push_back({"", "unused-setting", "no node is called " + json_string(name) + ", which the settings name as " + socket,
+        warnings.push_back({"", "unused-setting",
+                            "no node is called " + json_string(name) + ", which the settings name as " + socket,
                             "correct the name in shipshape.json"});
     }
     for (const auto& [name, joint] : conventions.part_by_node) {
         if (!joint || std::ranges::find(model.nodes, name, &Node::name) != model.nodes.end()) continue;
-        warnings.push_back({"", "unused-setting", "no node is called " + json_string(name) + ", which the settings name as a part",
+        warnings.push_back({"", "unused-setting",
+                            "no node is called " + json_string(name) + ", which the settings name as a part",
                             "correct the name in shipshape.json"});
     }
 }
@@ -32,7 +34,9 @@ void warn_of_unused_settings(const Model& model, const Conventions& conventions,
 
 SourceFiles open_source(const Source& source) {
     if (source.conflict) throw Error(*source.conflict);
-    const auto open = [&](const Path& path) { return about_file(path.string(), [&] { return open_gltf(path, source.root); }); };
+    const auto open = [&](const Path& path) {
+        return about_file(path.string(), [&] { return open_gltf(path, source.root); });
+    };
     SourceFiles files{open(source.model)};
     files.hash = files.model.hash;
     files.bytes = files.model.bytes;
@@ -78,7 +82,8 @@ Master prepare(const Source& source, const SourceFiles& files) {
     return about_file(source.model.string(), [&] {
         Reading reading = read_model(files.model);
         const std::vector<Image>& images = reading.model.images;
-        parallel_for(images.size(), [&](std::size_t i) { about_image(images[i], [&] { check_image(images[i].bytes.view()); }); });
+        parallel_for(images.size(),
+                     [&](std::size_t i) { about_image(images[i], [&] { check_image(images[i].bytes.view()); }); });
         if (files.animations) {
             about_file(source.animations.string(), [&] {
                 add_problems(reading.warnings, attach_clips(reading.model, read_model(*files.animations).model), "");
@@ -89,7 +94,8 @@ Master prepare(const Source& source, const SourceFiles& files) {
         master.gpu_bytes = reading.geometry_bytes + texture_gpu_bytes(master.model);
         // A rung records its source's hash in `asset.extras`, which must then be an object.
         const Json extras = Json::parse(master.model.asset.extras.empty() ? "{}" : master.model.asset.extras);
-        if (extras.is_object() && extras.value("shipshape", Json::object()).is_object()) master.model.source_hash = files.hash;
+        if (extras.is_object() && extras.value("shipshape", Json::object()).is_object())
+            master.model.source_hash = files.hash;
         return master;
     });
 }

@@ -21,18 +21,21 @@ void advise_on_budgets(const Master& master, Problems& advice) {
     const std::size_t triangles = drawn_triangles(master.model);
     if (triangles > master.conventions.max_triangles) {
         advice.push_back({"", "many-triangles",
-                          fmt::format("it has {} triangles, more than {}", grouped(triangles), grouped(master.conventions.max_triangles)),
+                          fmt::format("it has {} triangles, more than {}", grouped(triangles),
+                                      grouped(master.conventions.max_triangles)),
                           "aim for 15,000 to 25,000 when you remesh; until then, build simplifies even the best rung"});
     }
     const int side = master.conventions.ladder.front().texture_side;
     std::vector<std::string> large;
     for (const Image& image : master.model.images) {
         const ImageHeader header = read_image_header(image.bytes.view());
-        if (std::max(header.width, header.height) > side) large.push_back(fmt::format("{} ({}×{})", image.label, header.width, header.height));
+        if (std::max(header.width, header.height) > side)
+            large.push_back(fmt::format("{} ({}×{})", image.label, header.width, header.height));
     }
     if (large.empty()) return;
-    advice.push_back({"", "large-textures", fmt::format("textures are larger than {}: {}", side, some_of(large)),
-                      fmt::format("bake them at {}, where you can judge the loss; until then, build scales them down", side)});
+    advice.push_back(
+        {"", "large-textures", fmt::format("textures are larger than {}: {}", side, some_of(large)),
+         fmt::format("bake them at {}, where you can judge the loss; until then, build scales them down", side)});
 }
 
 void advise_on_placement(const Box& bounds, Problems& advice) {
@@ -40,15 +43,18 @@ void advise_on_placement(const Box& bounds, Problems& advice) {
     const Vec3 size = bounds.sizes();
     if (std::abs(bounds.min().y()) > ground_tolerance * size.maxCoeff()) {
         advice.push_back({"", "off-ground",
-                          fmt::format("its lowest point is {:.3g} m {} the ground", std::abs(bounds.min().y()), bounds.min().y() > 0 ? "above" : "below"),
+                          fmt::format("its lowest point is {:.3g} m {} the ground", std::abs(bounds.min().y()),
+                                      bounds.min().y() > 0 ? "above" : "below"),
                           "move it so that its feet are at Y = 0 (Z = 0 in Blender)"});
     }
     const double off_m = std::hypot(bounds.center().x(), bounds.center().z());
     if (off_m > center_tolerance * std::max(size.x(), size.z())) {
-        advice.push_back({"", "off-centre", fmt::format("its centre is {:.3g} m from the origin", off_m), "move it so that it stands over the origin"});
+        advice.push_back({"", "off-centre", fmt::format("its centre is {:.3g} m from the origin", off_m),
+                          "move it so that it stands over the origin"});
     }
     if (size.maxCoeff() > suspicious_size_m) {
-        advice.push_back({"", "centimetres", fmt::format("it is {:.0f} m across, which suggests centimetres", size.maxCoeff()),
+        advice.push_back({"", "centimetres",
+                          fmt::format("it is {:.0f} m across, which suggests centimetres", size.maxCoeff()),
                           "scale it by 0.01, and apply the scale before you export"});
     }
 }
@@ -62,8 +68,10 @@ void advise_on_edges(const Model& model, Problems& advice) {
         std::vector<std::uint32_t> indices;
         for (const Primitive& primitive : model.meshes[index].primitives) {
             if (primitive.topology != Topology::triangles) continue;
-            for (const std::uint32_t vertex : primitive.indices) indices.push_back(static_cast<std::uint32_t>(positions.count()) + vertex);
-            positions.values.insert(positions.values.end(), primitive.positions().values.begin(), primitive.positions().values.end());
+            for (const std::uint32_t vertex : primitive.indices)
+                indices.push_back(static_cast<std::uint32_t>(positions.count()) + vertex);
+            positions.values.insert(positions.values.end(), primitive.positions().values.begin(),
+                                    primitive.positions().values.end());
         }
         const std::size_t before = open + crowded;
         for (const EdgeUse& edge : edge_uses(mapped(indices, classify_vertices(positions).of_vertex))) {
@@ -73,9 +81,11 @@ void advise_on_edges(const Model& model, Problems& advice) {
         if (open + crowded > before) meshes.push_back(mesh_label(model, index));
     }
     if (meshes.empty()) return;
-    advice.push_back({"", "open-edges",
-                      fmt::format("it has {} and {}, in {}", counted(open, "open edge"), counted(crowded, "non-manifold edge"), some_of(meshes)),
-                      "merge by distance and fill the holes, unless they are meant; they let light in and hinder simplification"});
+    advice.push_back(
+        {"", "open-edges",
+         fmt::format("it has {} and {}, in {}", counted(open, "open edge"), counted(crowded, "non-manifold edge"),
+                     some_of(meshes)),
+         "merge by distance and fill the holes, unless they are meant; they let light in and hinder simplification"});
 }
 
 void advise_on_clips(const Master& master, const std::string& id, Problems& advice) {
@@ -86,8 +96,10 @@ void advise_on_clips(const Master& master, const std::string& id, Problems& advi
         if (std::ranges::find(filings, state, &ClipFiling::state) == filings.end()) missing.emplace_back(state);
     }
     if (!model.skins.empty() && !has_rigid_suffix(id) && !missing.empty()) {
-        advice.push_back({"", "missing-clips", "it has no clip for " + some_of(missing),
-                          fmt::format(R"(put the state in a clip's name, or add to shipshape.json: "clips": {{ "NAME": "{}" }})", missing.front())});
+        advice.push_back(
+            {"", "missing-clips", "it has no clip for " + some_of(missing),
+             fmt::format(R"(put the state in a clip's name, or add to shipshape.json: "clips": {{ "NAME": "{}" }})",
+                         missing.front())});
     }
 }
 
@@ -96,10 +108,11 @@ void advise_on_likely_parts(const Master& master, Problems& advice) {
         const std::string& name = master.model.nodes[likely.node].name;
         int axis = 0;
         likely.joint.axis.cwiseAbs().maxCoeff(&axis);
-        advice.push_back({"", "likely-part", name + " looks like a moving part, but its first word does not make it one",
-                          fmt::format(R"(add to shipshape.json: "parts": {{ {}: {{ "kind": "{}", "axis": "{}"{} }} }})", json_string(name),
-                                      joint_kind_names.at(static_cast<std::size_t>(likely.joint.kind)), "XYZ"[axis],
-                                      likely.joint.rolls ? R"(, "rolls": true)" : "")});
+        advice.push_back(
+            {"", "likely-part", name + " looks like a moving part, but its first word does not make it one",
+             fmt::format(R"(add to shipshape.json: "parts": {{ {}: {{ "kind": "{}", "axis": "{}"{} }} }})",
+                         json_string(name), joint_kind_names.at(static_cast<std::size_t>(likely.joint.kind)),
+                         "XYZ"[axis], likely.joint.rolls ? R"(, "rolls": true)" : "")});
     }
 }
 

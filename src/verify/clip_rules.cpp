@@ -20,7 +20,8 @@ Clip on_master(const Pairing& file, const Clip& shipped) {
     for (const Track& track : shipped.tracks) {
         if (track.channel == Channel::pointer) continue;
         std::vector<int> nodes{file.match.to_source[track.node]};
-        if (const auto group = file.groups.find(file.owner[track.node]); track.channel == Channel::weights && group != file.groups.end()) {
+        if (const auto group = file.groups.find(file.owner[track.node]);
+            track.channel == Channel::weights && group != file.groups.end()) {
             nodes = group->second.in_master;
         }
         for (const int node : nodes) {
@@ -36,7 +37,8 @@ struct Drift {
 };
 
 /// Bounds the drift cheaply at every time, then visits the vertices only while a bound could beat what was found.
-Drift worst_drift(const Model& model, const Followers& followers, const Clip& exact, const Clip& shipped, double limit_m) {
+Drift worst_drift(const Model& model, const Followers& followers, const Clip& exact, const Clip& shipped,
+                  double limit_m) {
     const Pose rest = rest_pose(model);
     const auto stance_at = [&](const Clip& clip, double time_s) {
         Pose pose = rest;
@@ -53,7 +55,8 @@ Drift worst_drift(const Model& model, const Followers& followers, const Clip& ex
     for (std::size_t i = 0; i < bounds.size() && bounds[i].distance_m > worst.distance_m; ++i) {
         const bool is_decided = bounds[i].distance_m <= limit_m || worst.distance_m > limit_m;
         if (is_decided && i >= enough_visits) break;
-        const double distance_m = drift_m(model, stance_at(exact, bounds[i].time_s), stance_at(shipped, bounds[i].time_s));
+        const double distance_m =
+            drift_m(model, stance_at(exact, bounds[i].time_s), stance_at(shipped, bounds[i].time_s));
         if (distance_m > worst.distance_m) worst = {distance_m, bounds[i].time_s};
     }
     return worst;
@@ -91,7 +94,8 @@ void check_clips(const Pairing& rung, const std::vector<ShippedClip>& clips, Fin
         }
         const double before_s = duration_s(source.clips[i]);
         const double after_s = duration_s(*clips[i].clip);
-        const std::string message = fmt::format("the clip {} lasts {:.3f} s, and {:.3f} s in its source", label, after_s, before_s);
+        const std::string message =
+            fmt::format("the clip {} lasts {:.3f} s, and {:.3f} s in its source", label, after_s, before_s);
         constexpr double frame_s = 1.0 / 30;
         if (std::abs(after_s - before_s) > frame_s) {
             findings.fail("clip-duration", message, rung.remedy);
@@ -99,9 +103,14 @@ void check_clips(const Pairing& rung, const std::vector<ShippedClip>& clips, Fin
             findings.blemish("clip-duration", message, rung.remedy);
         }
         const std::string lost = first_loss(source.clips[i].carried.extras, clips[i].clip->carried.extras, "extras");
-        if (!lost.empty()) findings.fail("property-missing", fmt::format("{} of the clip {} is missing or changed", lost, label), rung.remedy);
+        if (!lost.empty())
+            findings.fail("property-missing", fmt::format("{} of the clip {} is missing or changed", lost, label),
+                          rung.remedy);
     }
-    if (!missing.empty()) findings.fail("clip-missing", fmt::format("{} missing or renamed: {}", counted(missing.size(), "clip"), some_of(missing)), rung.remedy);
+    if (!missing.empty())
+        findings.fail("clip-missing",
+                      fmt::format("{} missing or renamed: {}", counted(missing.size(), "clip"), some_of(missing)),
+                      rung.remedy);
 }
 
 double measure_motion(const Pairing& file, const std::vector<ShippedClip>& clips, Findings& findings) {
@@ -112,7 +121,9 @@ double measure_motion(const Pairing& file, const std::vector<ShippedClip>& clips
     const Followers followers = find_followers(source, 0);
     std::vector<Drift> drifts(clips.size());
     parallel_for(clips.size(), [&](std::size_t i) {
-        if (clips[i].file == &file) drifts[i] = worst_drift(source, followers, source.clips[i], on_master(file, *clips[i].clip), limit * size_m);
+        if (clips[i].file == &file)
+            drifts[i] =
+                worst_drift(source, followers, source.clips[i], on_master(file, *clips[i].clip), limit * size_m);
     });
     double worst = 0;
     for (std::size_t i = 0; i < drifts.size(); ++i) {
@@ -120,8 +131,8 @@ double measure_motion(const Pairing& file, const std::vector<ShippedClip>& clips
         worst = std::max(worst, share);
         if (share <= limit) continue;
         findings.fail("motion-off",
-                      fmt::format("the clip {} puts a vertex {} of the diagonal out of place at {:.2f} s (limit {})", clip_label(source, i),
-                                  percent(share), drifts[i].time_s, percent(limit)),
+                      fmt::format("the clip {} puts a vertex {} of the diagonal out of place at {:.2f} s (limit {})",
+                                  clip_label(source, i), percent(share), drifts[i].time_s, percent(limit)),
                       file.remedy);
     }
     return worst;

@@ -24,9 +24,11 @@ public:
         check_extras(source_.carried.extras, copy_.carried.extras, "the file");
         check_extras(source_.asset.extras, copy_.asset.extras, "the asset");
         for (std::size_t i = 0; i < source_.scenes.size(); ++i) {
-            check_extras(source_.scenes[i].carried.extras, i < copy_.scenes.size() ? copy_.scenes[i].carried.extras : "", fmt::format("scene {}", i));
+            check_extras(source_.scenes[i].carried.extras,
+                         i < copy_.scenes.size() ? copy_.scenes[i].carried.extras : "", fmt::format("scene {}", i));
         }
-        if (source_.copyright != copy_.copyright) findings_.blemish("copyright-missing", "the copyright line is missing or changed", pairing_.remedy);
+        if (source_.copyright != copy_.copyright)
+            findings_.blemish("copyright-missing", "the copyright line is missing or changed", pairing_.remedy);
     }
 
 private:
@@ -48,7 +50,9 @@ private:
         if (group.in_copy.empty()) {
             // Where the node has gone as well, that has been reported.
             if (owner == node || source_.nodes[node].name.starts_with(mesh_child_prefix)) {
-                findings_.fail("mesh-missing", "the triangles of " + group_label(pairing_, owner) + " are no longer under it", pairing_.remedy);
+                findings_.fail("mesh-missing",
+                               "the triangles of " + group_label(pairing_, owner) + " are no longer under it",
+                               pairing_.remedy);
             }
             return;
         }
@@ -58,11 +62,13 @@ private:
         std::vector<std::string> primitive_extras;
         for (const int twin : meshes) {
             mesh_extras.push_back(copy_.meshes[twin].carried.extras);
-            for (const Primitive& primitive : copy_.meshes[twin].primitives) primitive_extras.push_back(primitive.carried.extras);
+            for (const Primitive& primitive : copy_.meshes[twin].primitives)
+                primitive_extras.push_back(primitive.carried.extras);
         }
         if (mesh.morph_count() > 0 && !check_morphs(node, group)) return;
         check_extras(mesh.carried.extras, mesh_extras, "the mesh of " + label);
-        for (const Primitive& primitive : mesh.primitives) check_extras(primitive.carried.extras, primitive_extras, "a primitive of " + label);
+        for (const Primitive& primitive : mesh.primitives)
+            check_extras(primitive.carried.extras, primitive_extras, "a primitive of " + label);
     }
 
     /// Returns whether the targets and their names are there.
@@ -70,19 +76,22 @@ private:
         const Mesh& mesh = source_.meshes[source_.nodes[node].mesh];
         const auto twin = std::ranges::find_if(group.in_copy, [&](int holder) {
             const Mesh& other = copy_.meshes[copy_.nodes[holder].mesh];
-            return other.morph_count() == mesh.morph_count() && (mesh.morph_names.empty() || other.morph_names == mesh.morph_names);
+            return other.morph_count() == mesh.morph_count() &&
+                   (mesh.morph_names.empty() || other.morph_names == mesh.morph_names);
         });
         const std::string label = node_label(source_, node);
         if (twin == group.in_copy.end()) {
-            findings_.fail("morph-missing",
-                           fmt::format("morph targets of {} are missing or renamed; its source has {}", label,
-                                       mesh.morph_names.empty() ? std::to_string(mesh.morph_count()) : some_of(mesh.morph_names)),
-                           pairing_.remedy);
+            findings_.fail(
+                "morph-missing",
+                fmt::format("morph targets of {} are missing or renamed; its source has {}", label,
+                            mesh.morph_names.empty() ? std::to_string(mesh.morph_count()) : some_of(mesh.morph_names)),
+                pairing_.remedy);
             return false;
         }
         const auto is_near = [](float a, float b) { return std::abs(a - b) < 1e-4F; };
         if (!std::ranges::equal(default_weights(source_, node), default_weights(copy_, *twin), is_near)) {
-            findings_.blemish("morph-weights-changed", "the default morph weights of " + label + " have changed", pairing_.remedy);
+            findings_.blemish("morph-weights-changed", "the default morph weights of " + label + " have changed",
+                              pairing_.remedy);
         }
         return true;
     }
@@ -103,7 +112,8 @@ private:
             if (const auto twin = extras_by_joints.find(joints); twin != extras_by_joints.end()) {
                 check_extras(skin.carried.extras, twin->second, label);
             } else {
-                findings_.fail("joints-changed", "no skin has the joints of " + label + " in their order", pairing_.remedy);
+                findings_.fail("joints-changed", "no skin has the joints of " + label + " in their order",
+                               pairing_.remedy);
             }
         }
     }
@@ -121,7 +131,9 @@ private:
             const Material& material = source_.materials[index];
             const std::string label = material.name.empty() ? std::to_string(index) : material.name;
             const std::vector<const Material*>& twins = by_name[material.name];
-            const auto has_extensions = [&](const Material* twin) { return std::ranges::includes(twin->extension_names, material.extension_names); };
+            const auto has_extensions = [&](const Material* twin) {
+                return std::ranges::includes(twin->extension_names, material.extension_names);
+            };
             if (std::ranges::none_of(twins, has_extensions)) missing.push_back(label);
             if (material.extras.empty()) continue;
             std::vector<std::string> extras;
@@ -130,13 +142,17 @@ private:
             check_extras(material.extras, extras, "the material " + label);
         }
         if (!missing.empty()) {
-            findings_.blemish("material-missing", "materials are missing, renamed or without their extensions: " + some_of(missing), pairing_.remedy);
+            findings_.blemish("material-missing",
+                              "materials are missing, renamed or without their extensions: " + some_of(missing),
+                              pairing_.remedy);
         }
     }
 
     /// Cameras and lights may move to an added child, as meshes do.
     void check_attachments() {
-        const auto is_lit = [](const Node& node) { return node.carried.extensions.find("KHR_lights_punctual") != std::string::npos; };
+        const auto is_lit = [](const Node& node) {
+            return node.carried.extensions.find("KHR_lights_punctual") != std::string::npos;
+        };
         std::set<int> with_camera;
         std::set<int> with_light;
         for (std::size_t node = 0; node < copy_.nodes.size(); ++node) {
@@ -145,10 +161,12 @@ private:
         }
         for (int node = 0; node < std::ssize(source_.nodes); ++node) {
             if (source_.nodes[node].camera >= 0 && !with_camera.contains(node)) {
-                findings_.blemish("camera-missing", "the camera of " + node_label(source_, node) + " is missing", pairing_.remedy);
+                findings_.blemish("camera-missing", "the camera of " + node_label(source_, node) + " is missing",
+                                  pairing_.remedy);
             }
             if (is_lit(source_.nodes[node]) && !with_light.contains(node)) {
-                findings_.blemish("light-missing", "the light of " + node_label(source_, node) + " is missing", pairing_.remedy);
+                findings_.blemish("light-missing", "the light of " + node_label(source_, node) + " is missing",
+                                  pairing_.remedy);
             }
         }
     }

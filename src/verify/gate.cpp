@@ -53,7 +53,8 @@ void run_gate(const Master& master, Shipment& shipment) {
         judge_animations(shipment, *animations, shipment.animations->verdict);
     }
     parallel_for(shipment.rungs.size(), [&](std::size_t i) {
-        if (shipment.rungs[i].reading) judge_rung(master, shipment, animations ? &*animations : nullptr, shipment.rungs[i]);
+        if (shipment.rungs[i].reading)
+            judge_rung(master, shipment, animations ? &*animations : nullptr, shipment.rungs[i]);
     });
 }
 

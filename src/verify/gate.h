@@ -14,7 +14,8 @@ namespace shipshape {
 struct ShippedModel {
     FileVerdict verdict;             ///< Names the file, and may already hold findings.
     std::optional<Reading> reading;  ///< Empty when it could not be read.
-    std::optional<int> tier;         ///< Without one, its bound is the best tier's if it has every triangle, else the lightest's.
+    std::optional<int>
+        tier;  ///< Without one, its bound is the best tier's if it has every triangle, else the lightest's.
     std::uint64_t bytes = 0;
 };
 

@@ -23,7 +23,8 @@ std::string point_text(const Vec3& point) {
 /// A heading, with its rows lined up beside it.
 std::string section(std::string_view heading, const std::vector<std::string>& rows) {
     std::string text = rows.empty() ? fmt::format("  {:<10}none\n", heading) : "";
-    for (const std::string& row : rows) text += fmt::format("  {:<10}{}\n", text.empty() ? heading : "", printable(row));
+    for (const std::string& row : rows)
+        text += fmt::format("  {:<10}{}\n", text.empty() ? heading : "", printable(row));
     return text;
 }
 
@@ -31,8 +32,9 @@ std::vector<std::string> part_rows(const Master& master) {
     std::vector<std::string> rows;
     for (const Part& part : master.unit.parts) {
         rows.push_back(fmt::format("{}: {}{} at {}, axis {}, radius {:.3g} m", node_label(master.model, part.node),
-                                   joint_kind_names.at(static_cast<std::size_t>(part.joint.kind)), part.joint.rolls ? " with ground speed" : "",
-                                   point_text(part.origin_in_model), point_text(part.axis_in_model), part.radius_m));
+                                   joint_kind_names.at(static_cast<std::size_t>(part.joint.kind)),
+                                   part.joint.rolls ? " with ground speed" : "", point_text(part.origin_in_model),
+                                   point_text(part.axis_in_model), part.radius_m));
     }
     return rows;
 }
@@ -40,7 +42,8 @@ std::vector<std::string> part_rows(const Master& master) {
 std::vector<std::string> socket_rows(const Master& master) {
     std::vector<std::string> rows;
     for (const Socket& socket : master.unit.sockets) {
-        rows.push_back(fmt::format("{}: {} at {}", socket.name, socket.node < 0 ? "(fallback)" : node_label(master.model, socket.node),
+        rows.push_back(fmt::format("{}: {} at {}", socket.name,
+                                   socket.node < 0 ? "(fallback)" : node_label(master.model, socket.node),
                                    point_text(socket.origin_in_model)));
     }
     return rows;
@@ -71,7 +74,9 @@ std::vector<Doubt> find_doubts(const Master& master) {
         const ClipFiling& filing = master.unit.clips[clip];
         if (filing.doubt.empty()) continue;
         const std::string label = clip_label(master.model, clip);
-        doubts.push_back({label, filing, fmt::format(R"("clips": {{ {}: "{}" }})", json_string(label), filing.state.empty() ? "STATE" : filing.state)});
+        doubts.push_back({label, filing,
+                          fmt::format(R"("clips": {{ {}: "{}" }})", json_string(label),
+                                      filing.state.empty() ? "STATE" : filing.state)});
     }
     return doubts;
 }
@@ -80,19 +85,22 @@ std::string to_text(const Source& source, const SourceFiles& files, const Master
     const Model& model = master.model;
     const Vec3 size = master.unit.bounds.isEmpty() ? Vec3::Zero() : Vec3(master.unit.bounds.sizes());
     std::string text = printable(fmt::format("{} ({})", source.id, source.model.string())) + "\n";
-    text += section("size", {fmt::format("{:.3g} × {:.3g} × {:.3g} m (width, height, length)", size.x(), size.y(), size.z()),
-                             fmt::format("{}, {}, {}", counted(drawn_triangles(model), "triangle"), counted(model.materials.size(), "material"),
-                                         counted(model.images.size(), "image")),
-                             fmt::format("{} on disk, {} on the GPU", byte_size(files.bytes), byte_size(master.gpu_bytes))});
+    text += section("size",
+                    {fmt::format("{:.3g} × {:.3g} × {:.3g} m (width, height, length)", size.x(), size.y(), size.z()),
+                     fmt::format("{}, {}, {}", counted(drawn_triangles(model), "triangle"),
+                                 counted(model.materials.size(), "material"), counted(model.images.size(), "image")),
+                     fmt::format("{} on disk, {} on the GPU", byte_size(files.bytes), byte_size(master.gpu_bytes))});
     text += section("parts", part_rows(master));
     text += section("sockets", socket_rows(master));
     const auto bones = static_cast<std::size_t>(std::ranges::count(bone_flags(model), true));
-    text += section("skeleton", {bones == 0 ? "none" : counted(bones, "bone") + " in " + counted(model.skins.size(), "skin")});
+    text += section("skeleton",
+                    {bones == 0 ? "none" : counted(bones, "bone") + " in " + counted(model.skins.size(), "skin")});
     text += section("clips", pool_rows(master));
     std::vector<std::string> doubts;
     for (const Doubt& doubt : find_doubts(master)) {
-        doubts.push_back(fmt::format("{} is in {}: {}. To settle it: {}", doubt.clip, doubt.filing.state.empty() ? "no pool" : doubt.filing.state,
-                                     doubt.filing.doubt, doubt.setting));
+        doubts.push_back(fmt::format("{} is in {}: {}. To settle it: {}", doubt.clip,
+                                     doubt.filing.state.empty() ? "no pool" : doubt.filing.state, doubt.filing.doubt,
+                                     doubt.setting));
     }
     if (!doubts.empty()) text += section("unsettled", doubts);
     std::vector<std::string> rows;
@@ -102,15 +110,21 @@ std::string to_text(const Source& source, const SourceFiles& files, const Master
 
 std::string to_json(const Source& source, const SourceFiles& files, const Master& master, const Problems& warnings) {
     const Model& model = master.model;
-    OrderedJson json = to_sidecar(model, master.unit, source.settings.embed_clips ? ClipPlace::in_rungs : ClipPlace::shared_when_possible);
-    json["sizes"] = {{"bytes", files.bytes}, {"gpuBytes", master.gpu_bytes}, {"triangles", drawn_triangles(model)}, {"images", OrderedJson::array()}};
+    OrderedJson json = to_sidecar(model, master.unit,
+                                  source.settings.embed_clips ? ClipPlace::in_rungs : ClipPlace::shared_when_possible);
+    json["sizes"] = {{"bytes", files.bytes},
+                     {"gpuBytes", master.gpu_bytes},
+                     {"triangles", drawn_triangles(model)},
+                     {"images", OrderedJson::array()}};
     for (const Image& image : model.images) {
         const ImageHeader header = read_image_header(image.bytes.view());
-        json["sizes"]["images"].push_back({{"name", image.label}, {"width", header.width}, {"height", header.height}, {"bytes", image.bytes.size()}});
+        json["sizes"]["images"].push_back(
+            {{"name", image.label}, {"width", header.width}, {"height", header.height}, {"bytes", image.bytes.size()}});
     }
     json["unsettledClips"] = OrderedJson::array();
     for (const Doubt& doubt : find_doubts(master)) {
-        json["unsettledClips"].push_back({{"name", doubt.clip}, {"reason", doubt.filing.doubt}, {"setting", doubt.setting}});
+        json["unsettledClips"].push_back(
+            {{"name", doubt.clip}, {"reason", doubt.filing.doubt}, {"setting", doubt.setting}});
     }
     json["warnings"] = to_json_list(warnings);
     return to_pretty_text(json);

@@ -31,7 +31,9 @@ std::vector<Role> roles_of(const Master& master) {
 /// Nodes that share a fault, reported together: an optimiser that drops one usually drops dozens.
 class NodeFaults {
 public:
-    void add(Role role, std::string_view fault, std::string label) { labels_[{role, fault}].push_back(std::move(label)); }
+    void add(Role role, std::string_view fault, std::string label) {
+        labels_[{role, fault}].push_back(std::move(label));
+    }
 
     void report(const Pairing& pairing, Findings& findings) const {
         for (const auto& [key, labels] : labels_) {
@@ -42,10 +44,11 @@ public:
                                          : fault == "moved"      ? "not at the same rest transform"
                                                                  : "not in the same order";
             const std::string_view thing = role == Role::property ? "custom-property holder" : noun;
-            std::string message = labels.size() == 1
-                                      ? fmt::format("the {} {} is {}", thing, labels.front(), how)
-                                      : fmt::format("{} are {}: {}", counted(labels.size(), thing), how, some_of(labels));
-            const std::string& remedy = fault == "missing" && role != Role::bone ? pairing.pivot_remedy : pairing.remedy;
+            std::string message =
+                labels.size() == 1 ? fmt::format("the {} {} is {}", thing, labels.front(), how)
+                                   : fmt::format("{} are {}: {}", counted(labels.size(), thing), how, some_of(labels));
+            const std::string& remedy =
+                fault == "missing" && role != Role::bone ? pairing.pivot_remedy : pairing.remedy;
             std::string rule = fmt::format("{}-{}", noun, fault);
             if (role == Role::none) {
                 findings.blemish(std::move(rule), std::move(message), remedy);
@@ -95,7 +98,8 @@ void check_hierarchy_kept(const Pairing& pairing, Findings& findings) {
         if (is_reparented(source, pairing.copy, pairing.match, index)) {
             faults.add(roles[index], "reparented", node_label(source, index));
         } else if (!is_same_transform(node.rest, pairing.copy.nodes[twin].rest, findings.is_exact() ? 1e-7 : 1e-4)) {
-            // Other optimisers fold a mesh's quantisation into its node. That harms only parts, which have their own rule.
+            // Other optimisers fold a mesh's quantisation into its node. That harms only parts, which have their own
+            // rule.
             const bool may_hold_offset = !findings.is_exact() && (node.mesh >= 0 || roles[index] == Role::part);
             if (!may_hold_offset) faults.add(Role::none, "moved", node_label(source, index));
         }
@@ -104,7 +108,9 @@ void check_hierarchy_kept(const Pairing& pairing, Findings& findings) {
         }
         const std::string lost = first_loss(node.carried.extras, pairing.copy.nodes[twin].carried.extras, "extras");
         if (!lost.empty()) {
-            findings.fail("property-missing", fmt::format("{} of {} is missing or changed", lost, node_label(source, index)), pairing.remedy);
+            findings.fail("property-missing",
+                          fmt::format("{} of {} is missing or changed", lost, node_label(source, index)),
+                          pairing.remedy);
         }
     }
     faults.report(pairing, findings);
@@ -121,19 +127,25 @@ void check_part(const Pairing& pairing, const Part& part, const Stance& rest, Fi
     if (moved > limits.part_share) {
         findings.fail("pivot-moved",
                       fmt::format("{} turns {} of its reach from its source's pivot (limit {}){}", name, percent(moved),
-                                  percent(limits.part_share), holds_mesh ? "; the node holds its own mesh, so quantisation shifted it" : ""),
+                                  percent(limits.part_share),
+                                  holds_mesh ? "; the node holds its own mesh, so quantisation shifted it" : ""),
                       pairing.pivot_remedy);
     }
     const double tilt_deg = angle_deg(rest.world[twin].linear() * part.joint.axis, part.axis_in_model);
     if (tilt_deg > limits.angle_deg) {
-        findings.fail("pivot-tilted", fmt::format("the axis of {} is {:.3g}° from its source's (limit {}°)", name, tilt_deg, limits.angle_deg),
-                      pairing.pivot_remedy);
+        findings.fail(
+            "pivot-tilted",
+            fmt::format("the axis of {} is {:.3g}° from its source's (limit {}°)", name, tilt_deg, limits.angle_deg),
+            pairing.pivot_remedy);
     }
-    if (holds_mesh) findings.fail("mesh-on-pivot", name + " carries its mesh directly, and is not a bare pivot", pairing.pivot_remedy);
+    if (holds_mesh)
+        findings.fail("mesh-on-pivot", name + " carries its mesh directly, and is not a bare pivot",
+                      pairing.pivot_remedy);
     for (const int child : pairing.copy.nodes[twin].children) {
         const std::string& child_name = pairing.copy.nodes[child].name;
         if (pairing.match.to_source[child] >= 0 || !joint_by_name(child_name, pairing.master.conventions)) continue;
-        findings.fail("turns-twice", fmt::format("{}, added under {}, is named like a part and would turn twice", child_name, name),
+        findings.fail("turns-twice",
+                      fmt::format("{}, added under {}, is named like a part and would turn twice", child_name, name),
                       "call it geo_" + name);
     }
 }
@@ -143,18 +155,22 @@ void check_socket(const Pairing& pairing, int node, const Stance& before, const 
     if (twin < 0) return;
     const GateLimits& limits = pairing.master.conventions.limits;
     const std::string name = node_label(pairing.master.model, node);
-    const double moved = (after.world[twin].translation() - before.world[node].translation()).norm() / pairing.master.unit.size_m;
+    const double moved =
+        (after.world[twin].translation() - before.world[node].translation()).norm() / pairing.master.unit.size_m;
     if (moved > limits.socket_share) {
         findings.fail("socket-moved",
-                      fmt::format("the socket {} has moved by {} of the diagonal (limit {})", name, percent(moved), percent(limits.socket_share)),
+                      fmt::format("the socket {} has moved by {} of the diagonal (limit {})", name, percent(moved),
+                                  percent(limits.socket_share)),
                       pairing.pivot_remedy);
     }
     double tilt_deg = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        tilt_deg = std::max(tilt_deg, angle_deg(before.world[node].linear().col(axis), after.world[twin].linear().col(axis)));
+        tilt_deg =
+            std::max(tilt_deg, angle_deg(before.world[node].linear().col(axis), after.world[twin].linear().col(axis)));
     }
     if (tilt_deg > limits.angle_deg) {
-        findings.fail("socket-tilted", fmt::format("the socket {} has turned by {:.3g}° (limit {}°)", name, tilt_deg, limits.angle_deg),
+        findings.fail("socket-tilted",
+                      fmt::format("the socket {} has turned by {:.3g}° (limit {}°)", name, tilt_deg, limits.angle_deg),
                       pairing.pivot_remedy);
     }
 }
@@ -167,7 +183,8 @@ void check_nodes(const Pairing& rung, Findings& findings) {
     for (const Part& part : rung.master.unit.parts) check_part(rung, part, after, findings);
     std::set<int> sockets;
     for (const Socket& socket : rung.master.unit.sockets) {
-        if (socket.node >= 0 && sockets.insert(socket.node).second) check_socket(rung, socket.node, before, after, findings);
+        if (socket.node >= 0 && sockets.insert(socket.node).second)
+            check_socket(rung, socket.node, before, after, findings);
     }
     check_hierarchy_kept(rung, findings);
 }

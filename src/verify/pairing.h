@@ -21,10 +21,10 @@ struct Pairing {
     const Master& master;
     const Model& copy;
     NodeMatch match;
-    std::vector<int> owner;          ///< For each node of the copy, the master's twin of it or of its nearest ancestor.
+    std::vector<int> owner;  ///< For each node of the copy, the master's twin of it or of its nearest ancestor.
     std::map<int, MeshGroup> groups;  ///< By owner; -1 for meshes under no shared node.
-    std::string remedy;              ///< For what is missing or changed.
-    std::string pivot_remedy;        ///< For a pivot or socket that has moved or gone.
+    std::string remedy;               ///< For what is missing or changed.
+    std::string pivot_remedy;         ///< For a pivot or socket that has moved or gone.
 };
 
 Pairing pair_up(const Master& master, const Model& copy);

@@ -39,27 +39,31 @@ Reading read_fetched(const Fetched& fetched, bool deep) {
     }
     const GlbLengths lengths = read_glb_lengths(fetched.bytes.view());
     if (fetched.size.value_or(lengths.file) < lengths.file || fetched.bytes.size() < glb_json_offset + lengths.json) {
-        fail(fmt::format("the file is truncated: it has {} of its {} bytes", grouped(fetched.size.value_or(fetched.bytes.size())),
-                         grouped(lengths.file)), rebuild);
+        fail(fmt::format("the file is truncated: it has {} of its {} bytes",
+                         grouped(fetched.size.value_or(fetched.bytes.size())), grouped(lengths.file)),
+             rebuild);
     }
     return read_outline(fetched.bytes.view().subspan(glb_json_offset, lengths.json));
 }
 
 void check_freshness(const Master& master, ShippedModel& shipped) {
     if (!shipped.reading || shipped.reading->model.source_hash == master.model.source_hash) return;
-    Findings(shipped.verdict, Maker::shipshape).fail("stale", "it was not built from this version of its source", rebuild);
+    Findings(shipped.verdict, Maker::shipshape)
+        .fail("stale", "it was not built from this version of its source", rebuild);
 }
 
 void check_listing(const ManifestRung& listed, const Conventions& conventions, ShippedModel& rung) {
     if (!rung.reading) return;
     Findings findings(rung.verdict, Maker::shipshape);
     if (rung.bytes != listed.bytes || rung.reading->triangles != listed.triangles) {
-        findings.fail("manifest-wrong",
-                      fmt::format("it has {} bytes and {} triangles, and the manifest says {} and {}", grouped(rung.bytes),
-                                  grouped(rung.reading->triangles), grouped(listed.bytes), grouped(listed.triangles)),
-                      rebuild);
+        findings.fail(
+            "manifest-wrong",
+            fmt::format("it has {} bytes and {} triangles, and the manifest says {} and {}", grouped(rung.bytes),
+                        grouped(rung.reading->triangles), grouped(listed.bytes), grouped(listed.triangles)),
+            rebuild);
     }
-    if (find_tier(conventions, listed.tier) == nullptr) findings.fail("manifest-wrong", fmt::format("there is no tier {}", listed.tier), rebuild);
+    if (find_tier(conventions, listed.tier) == nullptr)
+        findings.fail("manifest-wrong", fmt::format("there is no tier {}", listed.tier), rebuild);
 }
 
 FileVerdict judge_sidecar(const Master& master, const ManifestAsset& listed, Store& store) {
@@ -71,7 +75,8 @@ FileVerdict judge_sidecar(const Master& master, const ManifestAsset& listed, Sto
         const ClipPlace place = listed.animations.empty() ? ClipPlace::in_rungs : ClipPlace::shared_when_possible;
         const std::string lost = first_loss(to_sidecar(master.model, master.unit, place).dump(),
                                             to_json_text(parse_json(fetched->bytes.view())), "sidecar");
-        if (!lost.empty()) findings.fail("sidecar-wrong", lost + " does not agree with the source and its settings", rebuild);
+        if (!lost.empty())
+            findings.fail("sidecar-wrong", lost + " does not agree with the source and its settings", rebuild);
     });
     return verdict;
 }
@@ -96,7 +101,8 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
         FileVerdict verdict{.file = store.locate(manifest_name)};
         Findings(verdict, Maker::shipshape)
             .fail(listed.models.empty() ? "file-missing" : "stale",
-                  listed.models.empty() ? "it lists no rung for " + source_path : "it is stale: " + source_path + " has changed since it was built",
+                  listed.models.empty() ? "it lists no rung for " + source_path
+                                        : "it is stale: " + source_path + " has changed since it was built",
                   rebuild);
         return {verdict};
     }
@@ -105,7 +111,10 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
     for (const ManifestRung& rung : listed.models) {
         if (std::ranges::find(distinct, rung.path, &ManifestRung::path) == distinct.end()) distinct.push_back(&rung);
     }
-    Shipment shipment{.rungs = std::vector<ShippedModel>(distinct.size()), .maker = Maker::shipshape, .deep = deep, .source_path = source_path};
+    Shipment shipment{.rungs = std::vector<ShippedModel>(distinct.size()),
+                      .maker = Maker::shipshape,
+                      .deep = deep,
+                      .source_path = source_path};
     parallel_for(distinct.size(), [&](std::size_t i) {
         ShippedModel& rung = shipment.rungs[i] = fetch_model(store, distinct[i]->path, deep, true);
         rung.tier = distinct[i]->tier;

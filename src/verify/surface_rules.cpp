@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "geometry/deviation.h"
+#include "geometry/gauge.h"
 #include "model/test_poses.h"
 #include "verify/rules.h"
 
@@ -60,16 +60,19 @@ Poses move_part(const Pairing& pairing, Poses poses, const Part& part) {
 /// Measures one group in one pose after another.
 class GroupGauge {
 public:
-    GroupGauge(const Pairing& pairing, const MeshGroup& group, const Stances& rest) : pairing_(pairing), group_(group), rest_(rest) {}
+    GroupGauge(const Pairing& pairing, const MeshGroup& group, const Stances& rest)
+        : pairing_(pairing), group_(group), rest_(rest) {}
 
     /// Whether everything in the group, in both models, has made one rigid move, which changes no distance.
     [[nodiscard]] bool has_only_moved(const Stances& now) const {
         std::optional<Affine> shared;
         const auto moves_alike = [&](const Affine& before, const Affine& after) {
-            if (!shared) shared = before.matrix() == after.matrix() ? Affine::Identity() : Affine(after * before.inverse());
+            if (!shared)
+                shared = before.matrix() == after.matrix() ? Affine::Identity() : Affine(after * before.inverse());
             return shared->linear().isUnitary(1e-5) && Affine(*shared * before).isApprox(after, 1e-7);
         };
-        const auto all_move_alike = [&](const Model& model, const std::vector<int>& holders, const Stance& before, const Stance& after) {
+        const auto all_move_alike = [&](const Model& model, const std::vector<int>& holders, const Stance& before,
+                                        const Stance& after) {
             return std::ranges::all_of(holders, [&](int holder) {
                 const int skin = model.nodes[holder].skin;
                 const auto follows = [&](int node) { return moves_alike(before.world[node], after.world[node]); };
@@ -110,7 +113,9 @@ double measure_surfaces(const Pairing& rung, double limit_share, Findings& findi
     const double size_m = rung.master.unit.size_m;
     const double limit_m = limit_share * size_m;
     const Poses rest{rest_pose(source), rest_pose(rung.copy)};
-    const auto resolve_both = [&](const Poses& poses) { return Stances{resolve(source, poses.master), resolve(rung.copy, poses.copy)}; };
+    const auto resolve_both = [&](const Poses& poses) {
+        return Stances{resolve(source, poses.master), resolve(rung.copy, poses.copy)};
+    };
     const Stances at_rest = resolve_both(rest);
     std::vector<GroupGauge> gauges;
     gauges.reserve(rung.groups.size());
@@ -140,8 +145,9 @@ double measure_surfaces(const Pairing& rung, double limit_share, Findings& findi
     for (const auto& [owner, group] : rung.groups) {
         if (gauge->worst_m > limit_m) {
             findings.fail("surface-off",
-                          fmt::format("the surface of {} is {} of the diagonal from its source's {} (limit {})", group_label(rung, owner),
-                                      percent(gauge->worst_m / size_m), gauge->worst_pose, percent(limit_share)),
+                          fmt::format("the surface of {} is {} of the diagonal from its source's {} (limit {})",
+                                      group_label(rung, owner), percent(gauge->worst_m / size_m), gauge->worst_pose,
+                                      percent(limit_share)),
                           rung.remedy);
         }
         ++gauge;

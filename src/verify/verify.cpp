@@ -48,24 +48,29 @@ VerifyReport verify_release(const Library& library, Store& store, const VerifyOp
         return read_manifest(fetched->bytes.view());
     });
     const bool is_folder = fs::is_directory(options.source);
-    VerifyReport report = judge_each(library.sources, [&](const Source& source, const SourceFiles& files, const Master& master) {
-        auto listed = manifest.assets.find(source.id);
-        // One model of a library has another id there than it has alone.
-        if (!is_folder && listed == manifest.assets.end()) {
-            listed = std::ranges::find(manifest.assets, files.hash, [](const auto& entry) { return entry.second.source_hash; });
-        }
-        if (listed != manifest.assets.end()) return judge_listed(master, files, source.model.string(), listed->second, store, options.deep);
-        FileVerdict verdict{.file = manifest_file};
-        Findings(verdict, Maker::shipshape).fail("asset-missing", "it does not list " + source.id, "build and publish it again");
-        return std::vector{verdict};
-    });
+    VerifyReport report =
+        judge_each(library.sources, [&](const Source& source, const SourceFiles& files, const Master& master) {
+            auto listed = manifest.assets.find(source.id);
+            // One model of a library has another id there than it has alone.
+            if (!is_folder && listed == manifest.assets.end()) {
+                listed = std::ranges::find(manifest.assets, files.hash,
+                                           [](const auto& entry) { return entry.second.source_hash; });
+            }
+            if (listed != manifest.assets.end())
+                return judge_listed(master, files, source.model.string(), listed->second, store, options.deep);
+            FileVerdict verdict{.file = manifest_file};
+            Findings(verdict, Maker::shipshape)
+                .fail("asset-missing", "it does not list " + source.id, "build and publish it again");
+            return std::vector{verdict};
+        });
     std::vector<std::string> orphans;
     for (const auto& [id, asset] : manifest.assets) {
         if (is_folder && !std::ranges::binary_search(library.sources, id, {}, &Source::id)) orphans.push_back(id);
     }
     if (!orphans.empty()) {
         Findings(report.files.emplace_back("", manifest_file), Maker::another)
-            .warn("no-source", "assets with no source were not checked: " + some_of(orphans), "build again to drop them");
+            .warn("no-source", "assets with no source were not checked: " + some_of(orphans),
+                  "build again to drop them");
     }
     return report;
 }
@@ -77,11 +82,13 @@ void complete_from_manifest(const Path& rung, Shipment& shipment) {
         Manifest manifest;
         if (attempt("", [&] { manifest = read_manifest(read_file(folder / manifest_name).view()); })) continue;
         for (const auto& [id, asset] : manifest.assets) {
-            const auto listed = std::ranges::find(asset.models, file.lexically_relative(folder).generic_string(), &ManifestRung::path);
+            const auto listed =
+                std::ranges::find(asset.models, file.lexically_relative(folder).generic_string(), &ManifestRung::path);
             if (listed == asset.models.end()) continue;
             if (!shipment.rungs.front().tier) shipment.rungs.front().tier = listed->tier;
             if (asset.animations.empty()) return;
-            shipment.animations = fetch_model(*open_folder_store(folder.string()), asset.animations, shipment.deep, true);
+            shipment.animations =
+                fetch_model(*open_folder_store(folder.string()), asset.animations, shipment.deep, true);
             return;
         }
     }
@@ -92,7 +99,9 @@ VerifyReport verify_one_file(Source source, const VerifyOptions& options) {
     Shipment shipment{.deep = options.deep, .source_path = source.model.string()};
     about_file(options.shipped, [&] {
         const GltfFile file = open_gltf(path, fs::absolute(path).parent_path());
-        shipment.rungs.push_back({{.file = options.shipped}, options.deep ? read_model(file) : read_outline(file.json.view()), options.tier});
+        shipment.rungs.push_back({{.file = options.shipped},
+                                  options.deep ? read_model(file) : read_outline(file.json.view()),
+                                  options.tier});
     });
     if (!shipment.rungs.front().reading->model.source_hash.empty()) complete_from_manifest(path, shipment);
     // Another optimiser takes a character and its file of clips one at a time.
@@ -110,10 +119,12 @@ VerifyReport verify_any(const VerifyOptions& options) {
     }
     Path shipped = options.shipped;
     if (shipped.filename() == manifest_name) shipped = shipped.has_parent_path() ? shipped.parent_path() : ".";
-    if (!fs::exists(shipped)) throw Error({options.shipped, "unreadable", "there is no such file or folder", "check the path"});
+    if (!fs::exists(shipped))
+        throw Error({options.shipped, "unreadable", "there is no such file or folder", "check the path"});
     if (fs::is_directory(shipped)) return verify_release(library, *open_folder_store(shipped.string()), options);
     if (fs::is_directory(options.source)) {
-        throw Error({options.shipped, "bad-usage", "one file cannot be compared with a folder of sources", "name its one source, or the built folder"});
+        throw Error({options.shipped, "bad-usage", "one file cannot be compared with a folder of sources",
+                     "name its one source, or the built folder"});
     }
     return verify_one_file(library.sources.front(), options);
 }
@@ -130,7 +141,8 @@ VerifyReport verify(const VerifyOptions& options) {
 }
 
 bool passed(const VerifyReport& report) {
-    return report.errors.empty() && std::ranges::all_of(report.files, [](const FileVerdict& file) { return file.failures.empty(); });
+    return report.errors.empty() &&
+           std::ranges::all_of(report.files, [](const FileVerdict& file) { return file.failures.empty(); });
 }
 
 std::string to_json(const VerifyReport& report) {
@@ -143,7 +155,8 @@ std::string to_json(const VerifyReport& report) {
         file["warnings"] = to_json_list(verdict.warnings);
         files.push_back(std::move(file));
     }
-    return to_pretty_text({{"ok", passed(report)}, {"files", std::move(files)}, {"errors", to_json_list(report.errors)}});
+    return to_pretty_text(
+        {{"ok", passed(report)}, {"files", std::move(files)}, {"errors", to_json_list(report.errors)}});
 }
 
 }  // namespace shipshape
