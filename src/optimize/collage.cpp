@@ -164,6 +164,7 @@ Collage make_collage(const std::vector<Mesh>& meshes, const std::vector<MeshShow
 
     const TraitLayout layout = choose_traits(meshes);
     collage.trait_count = layout.count;
+    collage.look_trait_count = layout.look_count;
     for (std::size_t i = 0; i < collage.pieces.size(); ++i) {
         const Collage::Piece& piece = collage.pieces[i];
         append_traits(layout, meshes[piece.mesh].primitives[piece.primitive], wedges[i],

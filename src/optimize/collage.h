@@ -37,6 +37,7 @@ struct Collage {
 
     double unit_m = 1;  ///< The length of one unit of `position`.
     std::size_t trait_count = 0;
+    std::size_t look_trait_count = 0;  ///< The first traits, which change how it looks and not where it goes.
     Buckets vertices_of_wedge;
     Buckets wedges_of_point;
     Buckets corners_of_wedge;  ///< Positions in `indices`.

@@ -56,19 +56,35 @@ std::optional<std::uint32_t> Pins::nearest_removed(std::uint32_t start, const st
     return std::nullopt;
 }
 
-bool Pins::pin_faults(std::vector<Fault> faults, int force, std::span<const std::uint32_t> kept) {
+bool Pins::pin_faults(std::vector<Fault> faults, std::span<const std::uint32_t> kept) {
     std::vector<bool> is_kept(collage_.point.size());
-    for (const std::uint32_t wedge : kept) is_kept[collage_.point[wedge]] = true;
+    std::vector<bool> is_chart_kept(collage_.point.size());
+    for (const std::uint32_t wedge : kept) is_kept[collage_.point[wedge]] = is_chart_kept[collage_.chart[wedge]] = true;
     std::ranges::stable_sort(faults, std::greater(), &Fault::severity);
     std::set<std::uint32_t> new_pins;
+    std::set<std::uint32_t> faulty;
     for (const Fault& fault : faults) {
+        const auto wedge_of = [&](std::uint32_t vertex) {
+            return collage_.wedge_of_vertex[collage_.first_vertex_of_mesh[fault.mesh] + vertex];
+        };
+        const std::uint32_t point = collage_.point[wedge_of(fault.vertex)];
+        if (!faulty.insert(point).second) continue;
+        const int repeats = faults_at_point_[point]++;
+        // A lone pin on a piece that has vanished holds nothing: it takes three to hold a triangle.
+        const std::uint32_t own = wedge_of(fault.vertex);
+        const std::span<const std::uint32_t> corners = collage_.corners_of_wedge[own];
+        const bool has_vanished = (flags_[own] & meshopt_SimplifyVertex_Lock) != 0 ||
+                                  (fault.severity > vanished_severity && !is_chart_kept[collage_.chart[own]]);
+        if (has_vanished && !is_kept[point] && !corners.empty()) {
+            pin_all(std::span(collage_.indices).subspan(corners[0] - (corners[0] % 3), 3));
+            new_pins.insert(point);
+        }
         std::vector<std::uint32_t> starts{fault.vertex};
-        if (force > 0) starts.insert(starts.end(), fault.corners.begin(), fault.corners.end());
+        if (repeats > 1) starts.insert(starts.end(), fault.corners.begin(), fault.corners.end());
         std::vector<std::uint32_t> points;
         for (const std::uint32_t vertex : starts) {
-            const std::uint32_t start = collage_.wedge_of_vertex[collage_.first_vertex_of_mesh[fault.mesh] + vertex];
-            for (int i = 0; i < 1 << std::clamp(force - 1, 0, 5); ++i) {
-                const std::optional<std::uint32_t> wedge = nearest_removed(start, is_kept, new_pins);
+            for (int i = 0; i < 1 << std::clamp(repeats - 2, 0, 5); ++i) {
+                const std::optional<std::uint32_t> wedge = nearest_removed(wedge_of(vertex), is_kept, new_pins);
                 if (!wedge) break;
                 pin(*wedge);
                 points.push_back(collage_.point[*wedge]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -24,9 +25,9 @@ public:
     /// there was one.
     bool pin_vanished(std::span<const std::uint32_t> kept);
 
-    /// Pins the removed vertex that is nearest to each fault; with `force` above 0, ever more of those round it and
-    /// round its triangle. Returns whether it found any.
-    bool pin_faults(std::vector<Fault> faults, int force, std::span<const std::uint32_t> kept);
+    /// Pins the removed vertex that is nearest to each fault. A fault that outlives its pins gets ever more of them,
+    /// round it and round its triangle. Returns whether it found any.
+    bool pin_faults(std::vector<Fault> faults, std::span<const std::uint32_t> kept);
 
 private:
     void pin(std::uint32_t wedge);
@@ -35,6 +36,7 @@ private:
 
     const Collage& collage_;
     std::vector<std::uint8_t> flags_;
+    std::map<std::uint32_t, int> faults_at_point_;
 };
 
 }  // namespace shipshape

@@ -19,7 +19,7 @@ MeshVerdict judge_mesh(const MeshPair& pair, std::span<const Showing> shapes, do
                        double size_m) {
     MeshVerdict verdict{std::min(known_m, allowed_m)};
     SurfaceGauge gauge;
-    std::map<std::uint32_t, Fault> worst_by_triangle;
+    std::map<std::tuple<std::uint32_t, double, double, double>, Fault> worst_by_place;
     for (const Showing& showing : shapes) {
         const Surface before = surface_of(pair.source, showing);
         const Surface after = surface_of(pair.simplified, showing);
@@ -30,18 +30,22 @@ MeshVerdict judge_mesh(const MeshPair& pair, std::span<const Showing> shapes, do
                                                            .gaps_beyond = allowed_m});
         verdict.error_m = result.largest;
         const auto note = [&](const Gap& gap, std::uint32_t old_triangle, std::uint32_t new_triangle) {
-            Fault& worst = worst_by_triangle[new_triangle];
-            if (gap.distance / allowed_m <= worst.severity) return;
+            const double severity = gap.distance / allowed_m;
+            // What is far from any triangle has vanished, and may be as long as a wire: each stretch is its own fault.
+            const Vec3 cell =
+                severity > vanished_severity ? Vec3((gap.point / (4 * allowed_m)).array().floor()) : Vec3::Zero();
+            Fault& worst = worst_by_place[{new_triangle, cell.x(), cell.y(), cell.z()}];
+            if (severity <= worst.severity) return;
             const auto [a, b, c] = after.triangles[new_triangle];
             worst = {pair.mesh,
                      nearest_corner(before, old_triangle, gap.point),
                      {pair.origins[a], pair.origins[b], pair.origins[c]},
-                     gap.distance / allowed_m};
+                     severity};
         };
         for (const Gap& gap : result.on_first) note(gap, gap.own_triangle, gap.nearest_triangle);
         for (const Gap& gap : result.on_second) note(gap, gap.nearest_triangle, gap.own_triangle);
     }
-    for (const auto& [triangle, fault] : worst_by_triangle) verdict.faults.push_back(fault);
+    for (const auto& [place, fault] : worst_by_place) verdict.faults.push_back(fault);
     // Nothing was left of the mesh, so there is no place to point at.
     if (verdict.faults.empty() && verdict.error_m > allowed_m)
         verdict.faults.push_back({pair.mesh, 0, {}, verdict.error_m / allowed_m});

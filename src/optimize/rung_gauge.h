@@ -17,6 +17,9 @@ struct Fault {
     double severity = 0;       ///< As a multiple of what is allowed.
 };
 
+/// A fault worse than this is rarely a surface out of place, and mostly a thin piece that is gone.
+constexpr double vanished_severity = 2;
+
 /// A mesh before and after simplification.
 struct MeshPair {
     std::size_t mesh;
@@ -27,7 +30,7 @@ struct MeshPair {
 
 struct MeshVerdict {
     double error_m = 0;
-    std::vector<Fault> faults;  ///< At most one for each simplified triangle.
+    std::vector<Fault> faults;
 };
 
 /// Measures a pair both ways, in each of `shapes`. `known_m` is an error already found in another mesh. With no

@@ -11,23 +11,22 @@
 namespace shipshape {
 namespace {
 
-double knob(const char* name, double usual) {
-    const char* v = std::getenv(name);
-    return v ? std::atof(v) : usual;
-}
-
 /// A mesh smaller than this share of the model has its bound cut in proportion, so that it keeps its shape.
-const double small_mesh_share = knob("K_SM", 0.2);
+constexpr double small_mesh_share = 0.2;
 
 /// With faults at more than this share of the triangles, pins would only redo the simplifier's work badly.
-const double hopeless_share = knob("K_H", 0.12);
+constexpr double hopeless_share = 0.12;
 
-/// In these rounds, what a pin costs is won back elsewhere. In later ones all that was kept stays, so they converge.
-const int free_rounds = static_cast<int>(knob("K_F", 3));
-constexpr int most_rounds = 40;
+/// In free rounds, what a pin costs is won back elsewhere, which can cause new faults. After them all that was kept
+/// stays, so the search converges.
+constexpr int fewest_free_rounds = 3;
+constexpr int most_free_rounds = 8;
+constexpr int most_rounds = 60;
+constexpr std::size_t few_shapes = 6;
 
-/// Where the bound is what stops the simplifier, the shape comes first, and traits count for this much.
-const float hard_pressed_trait_weight = knob("K_W", 0.2);
+/// Where the bound is what stops the simplifier, the shape comes first, and normals, UVs and colours count for this
+/// much.
+constexpr float hard_pressed_look_weight = 0.2F;
 
 /// Of the bound, what a measured error may reach. The rest is for the tolerance of the search, and in a mesh that
 /// bends, for the moments of clips that lie between the test poses.
@@ -66,9 +65,6 @@ public:
             if (pins_.pin_vanished(attempt.triangles) && !is_late) continue;
             Candidate candidate = realise(attempt);
             std::vector<Fault> faults = judge(candidate);
-            if (std::getenv("K_V"))
-                fprintf(stderr, "target %zu round %d drawn %zu est %.4f cap %.4g err %.3f faults %zu\n", target_, round,
-                        attempt.drawn, attempt.estimate, cap_, candidate.reduction.error_m / limit_m_, faults.size());
             if (faults.empty()) return std::move(candidate.reduction);
             const double triangles = static_cast<double>(attempt.triangles.size()) / 3;
             if (pinning_rounds_ == 0 && static_cast<double>(faults.size()) > 4 + (hopeless_share * triangles)) {
@@ -84,17 +80,19 @@ private:
     [[nodiscard]] float limit_in_collage() const { return static_cast<float>(limit_m_ / collage_.unit_m); }
 
     void retreat(const Attempt& attempt) {
-        if (std::exchange(trait_weight_, hard_pressed_trait_weight) != hard_pressed_trait_weight) return;
+        if (std::exchange(look_weight_, hard_pressed_look_weight) != hard_pressed_look_weight) return;
         cap_ = 0.7F * std::min(attempt.estimate, 3 * limit_in_collage());
     }
 
     bool pin(std::vector<Fault> faults, const Attempt& attempt) {
         if (pinning_rounds_ == 0) cap_ = std::min(cap_, std::max(1.5F * attempt.estimate, limit_in_collage()));
-        if (++pinning_rounds_ > free_rounds) {
+        // Each fault that is left will cost several triangles over the target.
+        const bool would_miss_target = attempt.drawn <= target_ && faults.size() * 200 > target_;
+        if (++pinning_rounds_ > (would_miss_target ? most_free_rounds : fewest_free_rounds)) {
             pins_.pin_all(attempt.triangles);
             goal_ = 0;
         }
-        return pins_.pin_faults(std::move(faults), pinning_rounds_ - free_rounds - 2, attempt.triangles);
+        return pins_.pin_faults(std::move(faults), attempt.triangles);
     }
 
     [[nodiscard]] std::size_t drawn(const std::vector<std::uint32_t>& triangles) const {
@@ -107,7 +105,8 @@ private:
 
     [[nodiscard]] Attempt collapse() const {
         Attempt attempt{std::vector<std::uint32_t>(collage_.indices.size())};
-        const std::vector<float> weights(collage_.trait_count, trait_weight_);
+        std::vector<float> weights(collage_.trait_count, 1);
+        std::fill_n(weights.begin(), collage_.look_trait_count, look_weight_);
         attempt.triangles.resize(meshopt_simplifyWithAttributes(
             attempt.triangles.data(), collage_.indices.data(), collage_.indices.size(),
             collage_.position.front().data(), collage_.position.size(), sizeof(Eigen::Vector3f), collage_.traits.data(),
@@ -150,8 +149,9 @@ private:
         return faults.empty() ? measure(candidate, true) : faults;
     }
 
-    /// Every mesh at rest, or those that bend in all their shapes. Raises the candidate's error.
-    std::vector<Fault> measure(Candidate& candidate, bool posed) const {
+    /// Every mesh in its first few shapes, which differ most; or those that have more, in all. Raises the candidate's
+    /// error.
+    std::vector<Fault> measure(Candidate& candidate, bool in_all) const {
         std::vector<Fault> faults;
         double& error_m = candidate.reduction.error_m;
         for (std::size_t mesh = 0; mesh < input_.source.size(); ++mesh) {
@@ -160,11 +160,11 @@ private:
             const double rounding_m = input_.quantized.error_m[mesh];
             if (triangle_count(pair.simplified) == triangle_count(pair.source)) {
                 error_m = std::max(error_m, rounding_m);
-            } else if (!posed || shapes.size() > 1) {
+            } else if (!in_all || shapes.size() > few_shapes) {
                 const double limit_m =
                     std::min(limit_m_, std::max(limit_m_ / input_.magnification[mesh], 2 * rounding_m));
                 const MeshVerdict verdict =
-                    judge_mesh(pair, posed ? shapes : shapes.first(1),
+                    judge_mesh(pair, in_all ? shapes : shapes.first(std::min(few_shapes, shapes.size())),
                                limit_m * (shapes.size() > 1 ? bending_margin : still_margin), error_m, input_.size_m);
                 error_m = std::max(error_m, verdict.error_m);
                 faults.insert(faults.end(), verdict.faults.begin(), verdict.faults.end());
@@ -180,7 +180,7 @@ private:
     Pins pins_;
     double goal_;                                    ///< Triangles of the collage.
     float cap_ = std::numeric_limits<float>::max();  ///< On the simplifier's own error.
-    float trait_weight_ = 1;
+    float look_weight_ = 1;
     int pinning_rounds_ = 0;
 };
 

@@ -1,20 +1,17 @@
 #include "optimize/traits.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <utility>
 
 namespace shipshape {
 namespace {
 
-double knob(const char* name, double usual) {
-    const char* v = std::getenv(name);
-    return v ? std::atof(v) : usual;
-}
-const double normal_weight = knob("K_N", 0.2);
-const double uv_weight = knob("K_UV", 5);
-const double color_weight = 0.5;
-const double skin_weight = knob("K_S", 0.5);
-const double morph_weight = knob("K_M", 10);
+// The simplifier's error is a trait's change times its weight times the size of the triangles that it changes on.
+constexpr double normal_weight = 0.08;
+constexpr double uv_weight = 1.5;
+constexpr double color_weight = 0.5;
+constexpr double skin_weight = 0.25;
+constexpr double morph_weight = 10;
 
 /// Skin weights and morph offsets are too many to list, so they are projected to this many numbers each.
 constexpr int skin_numbers = 4;
@@ -90,22 +87,21 @@ private:
 
 TraitLayout choose_traits(const std::vector<Mesh>& meshes) {
     TraitLayout layout;
-    const auto reserve = [&](bool wanted, int& column, int numbers) {
-        if (!wanted || column >= 0) return;
-        column = static_cast<int>(layout.count);
-        layout.count += numbers;
+    const auto reserve = [&](int numbers, const auto& wants) {
+        const auto any_wants = [&](const Mesh& mesh) { return std::ranges::any_of(mesh.primitives, wants); };
+        if (std::ranges::none_of(meshes, any_wants)) return -1;
+        return static_cast<int>(std::exchange(layout.count, layout.count + numbers));
     };
-    for (const Mesh& mesh : meshes) {
-        for (const Primitive& primitive : mesh.primitives) {
-            const auto has = [&](const char* name) { return find(primitive.attributes, name) != nullptr; };
-            reserve(has("NORMAL"), layout.normal, 3);
-            reserve(has("TEXCOORD_0"), layout.uv, 2);
-            reserve(has("TEXCOORD_1"), layout.second_uv, 2);
-            reserve(has("COLOR_0"), layout.color, 4);
-            reserve(has("WEIGHTS_0"), layout.skin, skin_numbers);
-            reserve(!primitive.morphs.empty(), layout.morph, morph_numbers);
-        }
-    }
+    const auto has = [](const char* name) {
+        return [name](const Primitive& primitive) { return find(primitive.attributes, name) != nullptr; };
+    };
+    layout.normal = reserve(3, has("NORMAL"));
+    layout.uv = reserve(2, has("TEXCOORD_0"));
+    layout.second_uv = reserve(2, has("TEXCOORD_1"));
+    layout.color = reserve(4, has("COLOR_0"));
+    layout.look_count = layout.count;
+    layout.skin = reserve(skin_numbers, has("WEIGHTS_0"));
+    layout.morph = reserve(morph_numbers, [](const Primitive& primitive) { return !primitive.morphs.empty(); });
     return layout;
 }
 

@@ -16,6 +16,7 @@ struct TraitLayout {
     int skin = -1;
     int morph = -1;
     std::size_t count = 0;
+    std::size_t look_count = 0;  ///< Those before the skin and morphs.
 };
 
 TraitLayout choose_traits(const std::vector<Mesh>& meshes);
