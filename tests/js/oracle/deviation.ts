@@ -1,7 +1,7 @@
 // How far a copy's surface is from its source's, as a share of the source's diagonal at rest.
 import { distanceBetween, toProbe } from './distance.ts';
 import { clipPoses, type Pose, type Rig } from './rig.ts';
-import { diagonalOf, surfaceOf } from './surface.ts';
+import { modelDiagonal, surfaceOf } from './surface.ts';
 
 /** Up to `count` poses from a spread of the clips, at times that fall between keys. */
 export function somePoses(rig: Rig, count: number): Pose[] {
@@ -11,7 +11,7 @@ export function somePoses(rig: Rig, count: number): Pose[] {
 
 /** Prepares the source once, to measure any number of copies in the same pose. */
 export function deviationFrom(source: Rig, pose: Pose = {}): (copy: Rig) => number {
-  const diagonal = diagonalOf(surfaceOf(source)) || 1;
+  const diagonal = modelDiagonal(source) || 1;
   const probe = toProbe(surfaceOf(source, pose));
   return (copy) => distanceBetween(probe, toProbe(surfaceOf(copy, pose))) / diagonal;
 }

@@ -38,4 +38,13 @@ export function boundsOf(surface: Triangle[]): Box3 {
   return bounds;
 }
 
+/** At rest, of all that is drawn: points and lines count toward a model's size too. */
+export function modelDiagonal(rig: Rig): number {
+  const bounds = boundsOf(surfaceOf(rig));
+  rig.scene.traverse((object) => {
+    if ('isPoints' in object || 'isLine' in object) bounds.expandByObject(object, true);
+  });
+  return bounds.getSize(new Vector3()).length();
+}
+
 export const diagonalOf = (surface: Triangle[]) => boundsOf(surface).getSize(new Vector3()).length();
