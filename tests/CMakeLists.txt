@@ -13,3 +13,14 @@ target_precompile_headers(shipshape_tests PRIVATE
   <filesystem> <random> <Eigen/Geometry> <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <nlohmann/json.hpp>)
 add_dependencies(shipshape_tests shipshape_cli)
 gtest_discover_tests(shipshape_tests DISCOVERY_MODE PRE_TEST)
+
+if(SHIPSHAPE_FUZZ)
+  add_executable(shipshape_fuzz fuzz/target.cpp fuzz/mutator.cpp fuzz/seeds.cpp
+    support/document.cpp support/models.cpp support/pictures.cpp support/workspace.cpp)
+  target_include_directories(shipshape_fuzz PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(shipshape_fuzz PRIVATE shipshape ${shipshape_dependencies})
+  # Only the library's coverage should steer the search.
+  target_compile_options(shipshape_fuzz PRIVATE -fno-sanitize=fuzzer-no-link)
+  target_link_options(shipshape_fuzz PRIVATE -fsanitize=fuzzer)
+  target_precompile_headers(shipshape_fuzz PRIVATE <filesystem> <Eigen/Geometry> <nlohmann/json.hpp>)
+endif()
