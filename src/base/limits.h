@@ -16,6 +16,10 @@ constexpr std::uint64_t free_expansion = 256'000'000;   ///< beyond this many.
 constexpr std::uint64_t drawn_vertices = 200'000'000;   ///< Every node and instance counted.
 constexpr std::uint64_t nodes = 1'000'000;
 constexpr int node_depth = 1'000;
+constexpr std::uint64_t attributes = 256;           ///< Of one primitive. A GPU takes sixteen.
+constexpr std::uint64_t morph_targets = 4'096;      ///< Of one mesh. Each is a pose to measure.
+constexpr std::uint64_t morph_weights = 1'000'000;  ///< Over all nodes. Every pose holds them all.
+constexpr std::uint64_t material_path = 1'000;      ///< Characters of nested keys, which each texture slot copies.
 constexpr int image_side = 16'384;
 constexpr double magnitude = 1e15;  ///< Of any coordinate, so that its square is still a finite float.
 

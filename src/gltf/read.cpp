@@ -68,6 +68,7 @@ void read_nodes(Reader& reader) {
         for (const int child : nodes[parent].children) nodes[child].parent = parent;
     }
     check_hierarchy(reader.model);
+    check_morph_counts(reader.model);
 }
 
 Skin read_skin(const Field& field, Reader& reader) {

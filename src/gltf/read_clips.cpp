@@ -63,6 +63,8 @@ Clip read_clip(const Field& field, Reader& reader) {
             track.interpolation = static_cast<Interpolation>(name.choice(interpolations));
         track.extras = text_of(channel["extras"]);
         track.sampler_extras = text_of(sampler["extras"]);
+        // Any number of channels may name one sampler, and each gets a copy.
+        reader.repeated_text.charge(track.sampler_extras.size());
         read_keys(sampler, reader.accessors, track);
         clip.tracks.push_back(std::move(track));
     }

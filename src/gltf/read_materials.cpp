@@ -37,6 +37,11 @@ TextureSlot read_slot(const Field& info, const std::string& name, const Json::js
 void find_slots(const Field& object, const Json::json_pointer& place, std::size_t textures, Material& material) {
     for (const auto& [name, member] : object.members()) {
         if (name == "extras" || !member || !member.json().is_object()) continue;
+        if (member.path().size() > limits::material_path) {
+            fail(fmt::format("{}... is a path of keys longer than {} characters, which is the limit in a material",
+                             member.path().substr(0, 60), limits::material_path),
+                 "move that data into extras");
+        }
         if (member["index"] && lower_case(name).find("tex") != std::string::npos) {
             material.slots.push_back(read_slot(member, name, place / name, textures));
         } else {

@@ -60,7 +60,10 @@ Indices compact(Indices& indices, std::size_t vertex_count) {
 /// Adds the attributes in `list` that `out` lacks.
 void read_attributes(const Field& list, std::size_t vertex_count, const Indices& picks, Accessors& accessors,
                      Attributes& out) {
-    for (const auto& [name, reference] : list.members()) {
+    const auto members = list.members();
+    if (members.size() > limits::attributes)
+        list.refuse(fmt::format("has {} items (limit {})", grouped(members.size()), limits::attributes));
+    for (const auto& [name, reference] : members) {
         if (find(out, name) != nullptr) continue;
         if (const std::size_t count = accessors.shape(reference).count; count != vertex_count) {
             reference.refuse(fmt::format("has a count of {}, but there are {} positions", count, vertex_count));

@@ -20,6 +20,7 @@ struct Reader {
     std::vector<std::size_t> declared_triangles;  ///< For each mesh.
     std::size_t drawn_triangles = 0;
     std::map<std::uint64_t, std::uint64_t> geometry_bytes;  ///< By accessor, since primitives share them.
+    DecodeBudget repeated_text{0};
 };
 
 /// JSON text of a field, or empty when it is absent.

@@ -94,11 +94,7 @@ void check_nodes(const Model& model) {
             vertices[mesh] += std::max(primitive.vertex_count(), primitive.triangle_count());
         }
     }
-    const Stance rest = resolve(model, [&] {
-        for (const Node& node : model.nodes)
-            require(none_or_in(node.mesh, model.meshes), "a node's mesh is out of range");
-        return rest_pose(model);
-    }());
+    const Stance rest = rest_stance(model);
     std::size_t drawn = 0;
     for (int index = 0; index < std::ssize(model.nodes); ++index) {
         const Node& node = model.nodes[index];
@@ -172,8 +168,24 @@ void check_hierarchy(const Model& model) {
             node_label(model, static_cast<int>(unreached - depth.begin())));
 }
 
+void check_morph_counts(const Model& model) {
+    for (std::size_t mesh = 0; mesh < model.meshes.size(); ++mesh) {
+        const std::size_t count = model.meshes[mesh].morph_count();
+        require(count <= limits::morph_targets, "{} has {} morph targets (limit {})", mesh_label(model, mesh),
+                grouped(count), grouped(limits::morph_targets));
+    }
+    std::size_t weights = 0;
+    for (const Node& node : model.nodes) {
+        require(none_or_in(node.mesh, model.meshes), "a node's mesh is out of range");
+        if (node.mesh >= 0) weights += model.meshes[node.mesh].morph_count();
+    }
+    require(weights <= limits::morph_weights, "its nodes have {} morph weights between them (limit {})",
+            grouped(weights), grouped(limits::morph_weights));
+}
+
 void check(const Model& model) {
     check_hierarchy(model);
+    check_morph_counts(model);
     for (const Skin& skin : model.skins) check_skin(model, skin);
     check_nodes(model);
     for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
