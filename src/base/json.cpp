@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include <cmath>
 #include <list>
 
 #include <fmt/format.h>
@@ -35,12 +36,17 @@ public:
     bool boolean(bool value) override { return put(value) != nullptr; }
     bool number_integer(number_integer_t value) override { return put(value) != nullptr; }
     bool number_unsigned(number_unsigned_t value) override { return put(value) != nullptr; }
-    bool number_float(number_float_t value, const string_t& /*text*/) override { return put(value) != nullptr; }
     bool string(string_t& value) override { return put(value) != nullptr; }
     bool binary(binary_t& /*value*/) override { return false; }
     bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
     bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
     bool end_array() override { return close(); }
+
+    /// JSON has one kind of number, and editors turn `1.0` into `1`, so both must give the same document.
+    bool number_float(number_float_t value, const string_t& /*text*/) override {
+        const bool is_whole = std::abs(value) < 0x1p53 && value == std::floor(value);
+        return put(is_whole ? Json(static_cast<number_integer_t>(value)) : Json(value)) != nullptr;
+    }
 
     bool end_object() override {
         for (; !repeats_.empty() && repeats_.back().depth == open_.size(); repeats_.pop_back()) {

@@ -38,7 +38,10 @@ void refuse_bad_output(const BuildOptions& options, const Library& library) {
     };
     const bool may_land =
         is_inside(options.source, options.output) && std::ranges::any_of(library.sources, lands_in_source);
-    if (!may_land && !would_be_read_back(options.output, options.source)) return;
+    const auto is_linked_in = [&](const Source& source) { return is_inside(source.model, options.output); };
+    const bool is_linked = fs::is_directory(options.source) && !is_inside(options.source, options.output) &&
+                           std::ranges::any_of(library.sources, is_linked_in);
+    if (!may_land && !is_linked && !would_be_read_back(options.output, options.source)) return;
     throw Error({options.output.string(), "output-in-source",
                  "the output folder is inside the source folder " + options.source.string() +
                      ", so it would be read back as a source",

@@ -31,7 +31,14 @@ double number_within(const Field& field, double absent, double low, double high)
 }
 
 bool is_false(const Field& field) {
-    return !field || field.json() == false;
+    return field.json() == false;
+}
+
+/// `null` could mean the default or none at all, so it is not guessed at.
+void refuse_nulls(const Field& field) {
+    if (!field) field.refuse("is null; give it a value, or leave it out");
+    if (!field.json().is_object()) return;
+    for (const auto& [key, member] : field.members()) refuse_nulls(member);
 }
 
 std::optional<Joint> read_joint_or_false(const Field& field) {
@@ -147,6 +154,7 @@ SettingsFile::SettingsFile(ByteView bytes) {
     Document document{parse_json(bytes)};
     const Field root(document.json, remedy);
     if (!document.json.is_object()) root.refuse("must be an object");
+    refuse_nulls(root);
     if (root["version"].whole_or(1) != 1)
         fail("it is of a version that this release does not read", "upgrade Shipshape");
     std::vector<std::string_view> top_keys = asset_keys();
@@ -161,7 +169,7 @@ SettingsFile::SettingsFile(ByteView bytes) {
         layer.allow_only(asset_keys());
         Settings trial = document.defaults;
         apply(layer, trial);
-        if (layer) document.globs.push_back(glob);
+        document.globs.push_back(glob);
     }
     std::ranges::stable_sort(document.globs, {}, literal_length);
     document_ = std::make_shared<const Document>(std::move(document));

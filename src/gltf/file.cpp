@@ -48,14 +48,15 @@ Bytes base64_decoded(std::string_view text) {
     return bytes;
 }
 
-/// Where a URI points, if that is under `root`. Some exporters escape names and some do not, so both are tried.
+/// Where a URI points, if that is under `root`, or under the model's `folder`, which may be linked into `root` from
+/// elsewhere. Some exporters escape names and some do not, so both are tried.
 Path locate(const std::string& uri, const Path& folder, const Path& root, std::string_view kind) {
     for (std::string name : {percent_decoded(uri), uri}) {
         std::ranges::replace(name, '\\', '/');
         const std::size_t colon = name.find(":/");
         const bool has_scheme = colon != std::string::npos && colon < name.find('/');
         if (has_scheme || name.starts_with("//") || name.find('\0') != std::string::npos ||
-            !is_inside(folder / name, root)) {
+            (!is_inside(folder / name, root) && !is_inside(folder / name, folder))) {
             fail(
                 fmt::format("{} {} is outside the source folder, and a model may not reach there", kind, uri),
                 "put the file beside the model and name it by a relative path, or use a source folder that holds both");
@@ -69,8 +70,9 @@ void load_resources(const Field& document, const Path& path, const Path& root, G
     std::map<Path, Blob> loaded;
     for (const auto& [list, kind] : {std::pair{"buffers", "buffer"}, std::pair{"images", "texture"}}) {
         for (const Field& item : document[list].items()) {
-            const std::string uri = item["uri"].text_or("data:");
-            if (is_data_uri(uri) || item["extensions"][meshopt_extension]["fallback"].flag_or(false)) continue;
+            const std::string uri = item["uri"].text_or("");
+            if (uri.empty() || is_data_uri(uri) || item["extensions"][meshopt_extension]["fallback"].flag_or(false))
+                continue;
             if (path.empty())
                 fail(fmt::format("{} {} is not inside the file", kind, uri), "export one self-contained .glb");
             const Path location = fs::canonical(locate(uri, path.parent_path(), root, kind));
