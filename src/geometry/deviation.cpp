@@ -16,6 +16,9 @@ constexpr double tolerance = 1.02;
 /// Under this share of the largest distance so far, a place is only checked against the limit, not climbed.
 constexpr double promising_share = 0.5;
 
+/// A length under this share of the coordinates that it was computed from is rounding, not shape.
+constexpr double noise_share = 1e-13;
+
 struct Sample {
     Vec3 point;
     Contact contact;  ///< Its distance may be too high, unless it is promising.
@@ -69,6 +72,7 @@ private:
         const double goal = std::max(level() * tolerance, peak < promising_share * level() ? coarse : 0.1 * coarse);
         // Distance changes no faster than position, and every point is within longest / sqrt(3) of a corner.
         if (peak + (longest * std::numbers::inv_sqrt3) <= goal || longest <= 0.1 * query_.resolution) return true;
+        if (longest <= noise_share * a.point.norm()) return true;
         // Distance to one triangle is convex, so it is greatest at a corner.
         const auto covers = [&](std::uint32_t triangle) {
             return std::ranges::all_of(std::array{&a, &b, &c}, [&](const Sample* corner) {
@@ -101,10 +105,13 @@ private:
     Gap peak_;
 };
 
-/// A triangle with no area draws nothing; a line or a point does.
+/// A triangle with no area draws nothing, however rounding treats it once it is turned; a line or a point does.
 bool is_visible(const Surface& surface, std::size_t triangle) {
     const Triangle& t = surface.triangles[triangle];
-    return t[1] == t[2] || surface.area_normal(triangle).squaredNorm() > 0;
+    const auto [a, b, c] = surface.corners(triangle);
+    const double reach = std::max({a.squaredNorm(), b.squaredNorm(), c.squaredNorm()});
+    const double edge = std::max((b - a).squaredNorm(), (c - a).squaredNorm());
+    return t[1] == t[2] || surface.area_normal(triangle).squaredNorm() > noise_share * noise_share * reach * edge;
 }
 
 /// Calls `work(search, i)` for `i` below `count`, and adds what the searches found to `result`.
