@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/problem_json.h"
 #include "base/text.h"
+#include "image/image.h"
 #include "verify/advice.h"
 #include "verify/release.h"
 
@@ -102,6 +103,9 @@ VerifyReport verify_one_file(Source source, const VerifyOptions& options) {
         shipment.rungs.push_back({{.file = options.shipped},
                                   options.deep ? read_model(file) : read_outline(file.json.view()),
                                   options.tier});
+        if (!options.deep) return;
+        for (const Image& image : shipment.rungs.front().reading->model.images)
+            about_image(image, [&] { check_image(image.bytes.view()); });
     });
     if (!shipment.rungs.front().reading->model.source_hash.empty()) complete_from_manifest(path, shipment);
     // Another optimiser takes a character and its file of clips one at a time.
