@@ -20,7 +20,10 @@ std::string printable(std::string_view text) {
     std::string safe;
     for (const char c : text) {
         const auto byte = static_cast<unsigned char>(c);
-        safe += std::iscntrl(byte) != 0 ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+        // U+0080 to U+009F are controls too: U+009B alone begins an escape sequence.
+        const bool is_high_control = byte >= 0x80 && byte <= 0x9F && safe.ends_with('\xC2');
+        if (is_high_control) safe.pop_back();
+        safe += is_high_control || std::iscntrl(byte) != 0 ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
     }
     return safe;
 }

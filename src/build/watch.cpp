@@ -40,8 +40,10 @@ std::string stamp_of(const std::vector<Path>& files) {
 void watch(const Path& source, const std::function<void()>& rebuild) {
     std::vector<Path> files{source};
     // A file can vanish while it is being listed, and a model be half saved; the last good list then stands.
+    bool is_listed = false;
     const auto list = [&] {
-        attempt("", [&] { files = fs::is_directory(source) ? visible_files(source) : files_read_for(source); });
+        is_listed =
+            !attempt("", [&] { files = fs::is_directory(source) ? visible_files(source) : files_read_for(source); });
     };
     while (true) {
         list();
@@ -49,7 +51,8 @@ void watch(const Path& source, const std::function<void()>& rebuild) {
         rebuild();
         for (std::string before = built, now = built; now == built || now != before;) {
             std::this_thread::sleep_for(poll_interval);
-            if (std::error_code gone; fs::is_directory(source, gone)) list();
+            // A model that failed to open may be waiting for a file that is not in the list yet.
+            if (std::error_code gone; !is_listed || fs::is_directory(source, gone)) list();
             before = std::exchange(now, stamp_of(files));
         }
     }

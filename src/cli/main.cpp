@@ -10,7 +10,7 @@
 namespace shipshape::cli {
 
 void Command::describe(const std::string& summary, const std::string& examples) {
-    app_.description(summary)->footer("Examples:\n" + examples);
+    app_.description(summary)->footer("Examples:\n" + examples + "\n");
 }
 
 void Command::required(const std::string& names, std::string& value, const std::string& help) {
@@ -53,7 +53,8 @@ Status run(int argc, char** argv) {
                  "shipshape");
     app.set_version_flag("--version", "shipshape " SHIPSHAPE_VERSION);
     app.require_subcommand(0, 1);
-    app.footer("Exit status: 0 fine, 1 a check failed, 2 bad usage or input.\nEach command has --help, with examples.");
+    app.footer(
+        "Exit status: 0 fine, 1 a check failed, 2 bad usage or input.\nEach command has --help, with examples.\n");
     app.get_formatter()->enable_footer_formatting(false);
 
     bool json = false;
@@ -69,7 +70,12 @@ Status run(int argc, char** argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-        return app.exit(error) == 0 ? Status::fine : Status::bad_input;
+        if (error.get_exit_code() == 0) return app.exit(error) == 0 ? Status::fine : Status::bad_input;
+        const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ";
+        // Parsing may have stopped before it came to the flag.
+        return reporting_errors(
+            std::find(argv, argv + argc, std::string_view("--json")) != argv + argc,
+            [&]() -> Status { throw Error({"", "bad-usage", error.what(), "see shipshape " + command + "--help"}); });
     }
     if (!chosen) {
         std::cerr << app.help();
@@ -85,5 +91,9 @@ int main(int argc, char** argv) {
     using shipshape::cli::Status;
     // A quota on file size should be an error that names the file, as a full disk is.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-    return static_cast<int>(shipshape::cli::reporting_errors(false, [&] { return shipshape::cli::run(argc, argv); }));
+    return static_cast<int>(shipshape::cli::reporting_errors(false, [&] {
+        const Status status = shipshape::cli::run(argc, argv);
+        if (!std::cout.flush()) shipshape::fail("standard output cannot be written", "free some disk space there");
+        return status;
+    }));
 }
