@@ -76,6 +76,7 @@ void apply_names(const Field& layer, Conventions& conventions) {
         extend(socket_rule(conventions, socket).aliases, list);
 
     std::vector<std::string_view> sockets;
+    sockets.reserve(conventions.sockets.size());
     for (const SocketRule& rule : conventions.sockets) sockets.push_back(rule.socket);
     layer["sockets"].allow_only(sockets);
     for (const auto& [socket, name] : layer["sockets"].members()) conventions.node_by_socket[socket] = name.text();
