@@ -4,6 +4,7 @@
 
 #include <meshoptimizer.h>
 
+#include "geometry/twins.h"
 #include "geometry/weld.h"
 #include "optimize/traits.h"
 
@@ -73,6 +74,22 @@ VertexClasses add_piece(const Primitive& primitive, const Showing& rest, bool si
             points.is_on_rim[first_point + edge.low] = points.is_on_rim[first_point + edge.high] = true;
     }
     return wedges;
+}
+
+/// Rims that meet from different frames are a rounding apart; this puts them at one place.
+void close_rims(Points& points) {
+    Box bounds;
+    std::vector<std::uint32_t> rim;
+    std::vector<Vec3> places;
+    for (std::uint32_t point = 0; point < points.place.size(); ++point) {
+        bounds.extend(points.place[point]);
+        if (!points.is_on_rim[point]) continue;
+        rim.push_back(point);
+        places.push_back(points.place[point]);
+    }
+    for (const auto& [first, second] : find_twins(places, mapped(rim, points.piece), twin_share * diagonal(bounds))) {
+        points.place[rim[second]] = points.place[rim[first]];
+    }
 }
 
 /// Centred, and one unit across.
@@ -151,6 +168,7 @@ Collage make_collage(const std::vector<Mesh>& meshes, const std::vector<MeshShow
                 add_piece(primitive, showings[mesh].shapes.front(), simplified, has_several, collage, points));
         }
     }
+    close_rims(points);
     if (std::ranges::max(magnification) > 1) magnify(collage, magnification, points);
     Box bounds;
     for (const Vec3& place : points.place) bounds.extend(place);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "geometry/twins.h"
 #include "geometry/weld.h"
 
 namespace shipshape {
@@ -61,6 +62,38 @@ void find_small_pieces(const Primitive& primitive, int exponent, FineExponents& 
         int& finest = fine.try_emplace(key_of(positions.at(places.first_vertex[place])), exponent).first->second;
         finest = std::min(finest, grid_exponent(size / steps_across_small_piece));
     }
+}
+
+/// Meshes in different frames cannot share a grid, so the vertices at which they meet get the finest one.
+FineExponents find_meeting_points(const Model& model, const std::vector<MeshShowings>& showings, double size_m) {
+    const auto rest_of = [&](std::size_t mesh) -> const Showing& { return showings[mesh].shapes.front(); };
+    bool frames_differ = false;
+    for (std::size_t mesh = 1; mesh < showings.size(); ++mesh) {
+        frames_differ |= rest_of(mesh).joints->empty() && rest_of(mesh).frame.matrix() != rest_of(0).frame.matrix();
+    }
+    if (!frames_differ) return {};
+    std::vector<Vec3> places;
+    std::vector<std::uint32_t> meshes;
+    std::vector<std::array<float, 3>> keys;
+    for (std::uint32_t mesh = 0; mesh < showings.size(); ++mesh) {
+        if (showings[mesh].copies == 0) continue;
+        for (const Primitive& primitive : model.meshes[mesh].primitives) {
+            deform(primitive, rest_of(mesh).weights, *rest_of(mesh).joints, rest_of(mesh).frame, places);
+            const Attribute& positions = primitive.positions();
+            for (std::size_t v = 0; v < positions.count(); ++v) keys.push_back(key_of(positions.at(v)));
+        }
+        meshes.resize(places.size(), mesh);
+    }
+    FineExponents fine;
+    for (const auto& [first, second] : find_twins(places, meshes, twin_share / 2 * size_m)) {
+        if (keys[first] == keys[second]) continue;
+        for (const std::uint32_t vertex : {first, second}) {
+            const int exponent = grid_exponent(size_m / finest_steps_across_model / showings[meshes[vertex]].stretch);
+            int& finest = fine.try_emplace(keys[vertex], exponent).first->second;
+            finest = std::min(finest, exponent);
+        }
+    }
+    return fine;
 }
 
 float snapped(float value, double step) {
@@ -167,9 +200,8 @@ double furthest_move_m(const Mesh& before, const Mesh& after, const MeshShowings
     return std::sqrt(squared);
 }
 
-Quantized quantize_at(const Model& model, const std::vector<MeshShowings>& showings, double step_m,
-                      Precision precision) {
-    FineExponents fine;
+Quantized quantize_at(const Model& model, const std::vector<MeshShowings>& showings, double step_m, Precision precision,
+                      FineExponents fine) {
     for (std::size_t mesh = 0; mesh < model.meshes.size() && precision.compact; ++mesh) {
         for (const Primitive& primitive : model.meshes[mesh].primitives) {
             find_small_pieces(primitive, grid_exponent(step_m / showings[mesh].stretch), fine);
@@ -205,12 +237,13 @@ Quantized quantize(const Model& model, const std::vector<MeshShowings>& showings
                    bool compact) {
     const double step_m = model_step_m(model, showings, size_m);
     Precision precision{.compact = compact, .uv_exponent = uv_exponent(model)};
+    const FineExponents meeting = compact ? find_meeting_points(model, showings, size_m) : FineExponents();
     for (const double finer : {1, 4, 64}) {
-        Quantized result = quantize_at(model, showings, step_m / finer, precision);
+        Quantized result = quantize_at(model, showings, step_m / finer, precision, meeting);
         if (std::ranges::all_of(result.error_m, [&](double error_m) { return error_m <= limit_m; })) return result;
     }
     precision.exact_shape = true;
-    return quantize_at(model, showings, step_m, precision);
+    return quantize_at(model, showings, step_m, precision, meeting);
 }
 
 }  // namespace shipshape
