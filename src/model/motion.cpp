@@ -49,29 +49,39 @@ void follow_mesh(const Model& model, int holder, std::vector<Box>& box) {
     }
 }
 
-std::vector<double> morph_reach_m(const Model& model, const Stance& rest, int holder) {
-    const Node& node = model.nodes[holder];
-    const Mesh& mesh = model.meshes[node.mesh];
-    std::vector<double> reach(mesh.morph_count());
-    if (reach.empty()) return reach;
-    double stretch = 0;
-    for (const Affine& copy : copy_transforms(node)) {
-        stretch = std::max(stretch, largest_stretch(rest.world[holder].linear() * copy.linear()));
-    }
-    if (node.skin >= 0) {
-        for (const Affine& joint : joint_matrices(model.skins[node.skin], rest)) {
-            stretch = std::max(stretch, largest_stretch(joint.linear()));
-        }
-    }
+std::vector<double> longest_offsets(const Mesh& mesh) {
+    std::vector<double> longest(mesh.morph_count());
     for (const Primitive& primitive : mesh.primitives) {
-        for (std::size_t target = 0; target < reach.size(); ++target) {
+        for (std::size_t target = 0; target < longest.size(); ++target) {
             const Attribute* offsets = find(primitive.morphs[target], "POSITION");
             for (std::size_t v = 0; offsets != nullptr && v < offsets->count(); ++v) {
-                reach[target] = std::max(reach[target], stretch * offsets->vec3(v).norm());
+                longest[target] = std::max(longest[target], offsets->vec3(v).norm());
             }
         }
     }
-    return reach;
+    return longest;
+}
+
+std::vector<Followers::Carrier> find_carriers(const Model& model, int holder) {
+    const Node& node = model.nodes[holder];
+    std::vector<Followers::Carrier> carriers{{holder, 0}};
+    for (const Affine& copy : copy_transforms(node)) {
+        carriers[0].stretch = std::max(carriers[0].stretch, largest_stretch(copy.linear()));
+    }
+    if (node.skin < 0) return carriers;
+    const Skin& skin = model.skins[node.skin];
+    for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+        carriers.push_back({skin.joints[i], largest_stretch(skin.inverse_binds[i].linear())});
+    }
+    return carriers;
+}
+
+double stretch_in(const Stance& stance, const std::vector<Followers::Carrier>& carriers) {
+    double largest = 0;
+    for (const auto& [node, stretch] : carriers) {
+        largest = std::max(largest, stretch * largest_stretch(stance.world[node].linear()));
+    }
+    return largest;
 }
 
 std::vector<Vec3> drawn_points(const Model& model, const Stance& stance, int holder) {
@@ -92,13 +102,20 @@ std::vector<Vec3> drawn_points(const Model& model, const Stance& stance, int hol
 Followers find_followers(const Model& model, double least_m) {
     const Stance rest = rest_stance(model);
     Followers followers{std::vector<Box>(model.nodes.size()), std::vector<std::vector<double>>(model.nodes.size())};
+    followers.carriers.resize(model.nodes.size());
+    followers.morph_offset.resize(model.nodes.size());
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         const double stretch = largest_stretch(rest.world[node].linear());
         const Vec3 half = Vec3::Constant(stretch > 0 ? least_m / stretch : least_m);
         followers.box[node].extend(-half).extend(half);
         if (model.nodes[node].mesh < 0) continue;
         follow_mesh(model, node, followers.box);
-        followers.morph_reach_m[node] = morph_reach_m(model, rest, node);
+        followers.morph_offset[node] = longest_offsets(model.meshes[model.nodes[node].mesh]);
+        if (followers.morph_offset[node].empty()) continue;
+        followers.carriers[node] = find_carriers(model, node);
+        const double at_rest = stretch_in(rest, followers.carriers[node]);
+        for (const double offset : followers.morph_offset[node])
+            followers.morph_reach_m[node].push_back(at_rest * offset);
     }
     return followers;
 }
@@ -119,10 +136,10 @@ double drift_bound_m(const Followers& followers, const Stance& a, const Stance& 
             }
         }
         double sum = 0;
-        for (std::size_t target = 0; target < followers.morph_reach_m[node].size(); ++target) {
-            sum += std::abs(a.weights[node][target] - b.weights[node][target]) * followers.morph_reach_m[node][target];
+        for (std::size_t target = 0; target < followers.morph_offset[node].size(); ++target) {
+            sum += std::abs(a.weights[node][target] - b.weights[node][target]) * followers.morph_offset[node][target];
         }
-        morphed = std::max(morphed, sum);
+        if (sum > 0) morphed = std::max(morphed, sum * stretch_in(a, followers.carriers[node]));
     }
     return std::sqrt(squared) + morphed;
 }

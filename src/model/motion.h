@@ -10,7 +10,15 @@ namespace shipshape {
 /// the vertices.
 struct Followers {
     std::vector<Box> box;  ///< In the node's own frame: every vertex that it holds or influences, morphs included.
-    std::vector<std::vector<double>> morph_reach_m;  ///< For each of its morph targets, the longest offset.
+    std::vector<std::vector<double>> morph_reach_m;  ///< For each of its morph targets, the longest offset at rest.
+
+    /// A node that places a mesh, and the most that a morph offset is lengthened on its way into that node's frame.
+    struct Carrier {
+        int node;
+        double stretch;
+    };
+    std::vector<std::vector<Carrier>> carriers;     ///< For a node with morphs: itself, and its skin's joints.
+    std::vector<std::vector<double>> morph_offset;  ///< As `morph_reach_m`, in the mesh's own coordinates.
 };
 
 /// Every node gets at least a cube of half-side `least_m`, for what a game may attach to it.
