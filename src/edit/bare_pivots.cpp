@@ -1,5 +1,6 @@
 #include "edit/bare_pivots.h"
 
+#include <charconv>
 #include <map>
 #include <utility>
 
@@ -20,14 +21,36 @@ Node take_mesh(Node& holder) {
     return taken;
 }
 
+constexpr std::string_view node_pointer = "/nodes/";
+
+/// The node whose morph weights a track drives, all together or one through a pointer; else -1.
+int morphed_node(const Track& track) {
+    if (track.channel == Channel::weights) return track.node;
+    const std::string_view pointer = track.pointer;
+    if (!pointer.starts_with(node_pointer)) return -1;
+    int node = -1;
+    const char* end = pointer.data() + pointer.size();
+    const char* rest = std::from_chars(pointer.data() + node_pointer.size(), end, node).ptr;
+    return std::string_view(rest, end).starts_with("/weights/") ? node : -1;
+}
+
+void retarget(Track& track, int node) {
+    if (track.channel == Channel::weights) {
+        track.node = node;
+    } else {
+        track.pointer.replace(node_pointer.size(), track.pointer.find("/weights/") - node_pointer.size(),
+                              std::to_string(node));
+    }
+}
+
 /// Points the morph tracks of each node at the children that now hold its mesh.
 void follow_meshes(Model& model, const std::map<int, std::vector<int>>& new_holders) {
     for (Clip& clip : model.clips) {
         for (std::size_t i = clip.tracks.size(); i-- > 0;) {
-            const auto moved = new_holders.find(clip.tracks[i].node);
-            if (clip.tracks[i].channel != Channel::weights || moved == new_holders.end()) continue;
+            const auto moved = new_holders.find(morphed_node(clip.tracks[i]));
+            if (moved == new_holders.end()) continue;
             for (const int holder : moved->second) {
-                clip.tracks[i].node = holder;
+                retarget(clip.tracks[i], holder);
                 if (holder != moved->second.back()) clip.tracks.push_back(clip.tracks[i]);
             }
         }
