@@ -66,6 +66,15 @@ void check_listing(const ManifestRung& listed, const Conventions& conventions, S
         findings.fail("manifest-wrong", fmt::format("there is no tier {}", listed.tier), rebuild);
 }
 
+/// A sidecar may have more keys at its top, but a runtime would act on anything more under the known ones.
+std::string first_difference(const OrderedJson& expected, const Json& shipped) {
+    std::string path = first_loss(expected.dump(), to_json_text(shipped), "sidecar");
+    for (const auto& [key, value] : expected.items()) {
+        if (path.empty()) path = first_loss(to_json_text(shipped.at(key)), value.dump(), "sidecar." + key);
+    }
+    return path;
+}
+
 FileVerdict judge_sidecar(const Master& master, const ManifestAsset& listed, Store& store) {
     FileVerdict verdict{.file = store.locate(listed.sidecar)};
     Findings findings(verdict, Maker::shipshape);
@@ -73,8 +82,8 @@ FileVerdict judge_sidecar(const Master& master, const ManifestAsset& listed, Sto
     if (!fetched) return verdict;
     or_unreadable(verdict, [&] {
         const ClipPlace place = listed.animations.empty() ? ClipPlace::in_rungs : ClipPlace::shared_when_possible;
-        const std::string lost = first_loss(to_sidecar(master.model, master.unit, place).dump(),
-                                            to_json_text(parse_json(fetched->bytes.view())), "sidecar");
+        const std::string lost =
+            first_difference(to_sidecar(master.model, master.unit, place), parse_json(fetched->bytes.view()));
         if (!lost.empty())
             findings.fail("sidecar-wrong", lost + " does not agree with the source and its settings", rebuild);
     });
