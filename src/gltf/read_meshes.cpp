@@ -70,7 +70,8 @@ void read_attributes(const Field& list, std::size_t vertex_count, const Indices&
         }
         Attribute attribute{accessors.stream(reference, picks), name};
         // Only a custom attribute's type means something to whoever reads it.
-        if (!name.starts_with("_")) attribute.storage = Storage::float32;
+        // glTF has no float joints, so they must keep their storage to be written back.
+        if (!name.starts_with("_") && !name.starts_with("JOINTS_")) attribute.storage = Storage::float32;
         out.push_back(std::move(attribute));
     }
     std::ranges::sort(out, {}, &Attribute::name);
