@@ -42,6 +42,7 @@ public:
 
     void search_triangle(std::uint32_t triangle, const Sample& a, const Sample& b, const Sample& c) {
         triangle_ = triangle;
+        noise_ = noise_share * (a.point.cwiseAbs() + b.point.cwiseAbs() + c.point.cwiseAbs()).maxCoeff();
         const Sample* worst = std::ranges::max({&a, &b, &c}, {}, [](const Sample* s) { return s->contact.distance; });
         if (is_gap(*worst) || is_settled(a, b, c, a.contact.triangle)) return;
         const Sample center = sample((a.point + b.point + c.point) / 3, a.contact.triangle, b.contact.triangle);
@@ -69,10 +70,10 @@ private:
         const double longest = std::sqrt(std::max(
             {(a.point - b.point).squaredNorm(), (b.point - c.point).squaredNorm(), (c.point - a.point).squaredNorm()}));
         const double coarse = std::min(query_.limit, std::max(3 * level(), query_.resolution));
-        const double goal = std::max(level() * tolerance, peak < promising_share * level() ? coarse : 0.1 * coarse);
+        const double goal =
+            std::max({level() * tolerance, peak < promising_share * level() ? coarse : 0.1 * coarse, noise_});
         // Distance changes no faster than position, and every point is within longest / sqrt(3) of a corner.
         if (peak + (longest * std::numbers::inv_sqrt3) <= goal || longest <= 0.1 * query_.resolution) return true;
-        if (longest <= noise_share * a.point.norm()) return true;
         // Distance to one triangle is convex, so it is greatest at a corner.
         const auto covers = [&](std::uint32_t triangle) {
             return std::ranges::all_of(std::array{&a, &b, &c}, [&](const Sample* corner) {
@@ -102,16 +103,14 @@ private:
     const DeviationQuery& query_;
     Deviation result_;
     std::uint32_t triangle_ = 0;
+    double noise_ = 0;
     Gap peak_;
 };
 
-/// A triangle with no area draws nothing, however rounding treats it once it is turned; a line or a point does.
+/// A triangle with no area draws nothing; a line or a point does.
 bool is_visible(const Surface& surface, std::size_t triangle) {
     const Triangle& t = surface.triangles[triangle];
-    const auto [a, b, c] = surface.corners(triangle);
-    const double reach = std::max({a.squaredNorm(), b.squaredNorm(), c.squaredNorm()});
-    const double edge = std::max((b - a).squaredNorm(), (c - a).squaredNorm());
-    return t[1] == t[2] || surface.area_normal(triangle).squaredNorm() > noise_share * noise_share * reach * edge;
+    return t[1] == t[2] || surface.area_normal(triangle).squaredNorm() > 0;
 }
 
 /// Calls `work(search, i)` for `i` below `count`, and adds what the searches found to `result`.

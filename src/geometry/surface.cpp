@@ -14,6 +14,21 @@ namespace {
     return from + std::clamp(along.dot(point - from) / squared_length, 0.0, 1.0) * along;
 }
 
+/// Corners in a line, to thirteen digits, would get some area from rounding once they are turned. From one end to the
+/// other and back, they cover the same points and have none in any frame.
+void fold_if_in_line(Triangle& triangle, const Attribute& positions) {
+    const auto [a, b, c] = triangle;
+    const Vec3 ab = positions.vec3(b) - positions.vec3(a);
+    const Vec3 ac = positions.vec3(c) - positions.vec3(a);
+    const double length_squared = std::max(ab.squaredNorm(), ac.squaredNorm());
+    if (ab.cross(ac).squaredNorm() > 1e-26 * length_squared * length_squared) return;
+    if (ab.dot(ac) < 0) {
+        triangle = {b, c, b};
+    } else {
+        triangle = {a, ab.squaredNorm() > ac.squaredNorm() ? b : c, a};
+    }
+}
+
 }  // namespace
 
 void append_mesh(Surface& surface, const Mesh& mesh, const std::vector<float>& weights,
@@ -22,12 +37,17 @@ void append_mesh(Surface& surface, const Mesh& mesh, const std::vector<float>& w
         const auto first = static_cast<std::uint32_t>(surface.points.size());
         deform(primitive, weights, joints, frame, surface.points);
         const auto corners = static_cast<std::size_t>(primitive.topology);
+        const Attribute& positions = primitive.positions();
+        const bool is_rigid = primitive.morphs.empty() && influence_sets(primitive).empty();
         for (std::size_t i = 0; i < primitive.indices.size(); i += corners) {
             const std::uint32_t a = primitive.indices[i];
             const std::uint32_t b = primitive.indices[i + (corners / 2)];
             const std::uint32_t c = primitive.indices[i + corners - 1];
             if (corners == 3 && (a == b || b == c || c == a)) continue;
-            surface.triangles.push_back({first + a, first + b, first + c});
+            Triangle triangle{a, b, c};
+            if (corners == 3 && is_rigid) fold_if_in_line(triangle, positions);
+            for (std::uint32_t& corner : triangle) corner += first;
+            surface.triangles.push_back(triangle);
         }
     }
 }
