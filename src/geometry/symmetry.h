@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/surface_index.h"
+
+namespace shipshape {
+
+struct SurfaceSample {
+    Vec3 point;
+    Vec3 normal;
+    std::uint32_t triangle = 0;
+};
+
+/// Points spread evenly by area, whatever the tessellation, in an order whose every prefix is also even. Empty for a
+/// surface with no area.
+std::vector<SurfaceSample> sample_by_area(const Surface& surface, std::size_t count);
+
+/// A turn that takes a surface onto itself, more or less.
+struct Symmetry {
+    Vec3 center;
+    Vec3 axis;
+    int folds = 2;
+    double residual = 0;  ///< Mean distance from a turned sample to the surface, over the samples' RMS radius.
+};
+
+/// Improves a rough symmetry by up to `steps` of Gauss-Newton on those distances, and sets its residual.
+///
+/// Each blade gets its own angle, which absorbs uneven spacing, and the Geman-McClure weight ignores unequal tips.
+Symmetry refine_symmetry(const SurfaceIndex& surface, std::span<const SurfaceSample> samples, Symmetry rough,
+                         int steps);
+
+}  // namespace shipshape
