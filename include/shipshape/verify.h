@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -11,11 +12,21 @@ namespace shipshape {
 
 struct VerifyOptions {
     std::filesystem::path source;  ///< One model, or a folder of them.
-    std::string shipped;           ///< A built folder; or, for one model, a file from any optimiser.
-    bool deep = false;             ///< Also decode the meshes and clips, and measure them.
-    bool strict = false;           ///< Warnings fail.
-    std::optional<int> tier;       ///< Whose error bound applies to a file that no manifest lists.
-    int threads = 0;               ///< 0 for every core.
+
+    /// A path or an http(s) URL: of a built folder; or, for one model, of a file from any optimiser.
+    std::string shipped;
+
+    bool deep = false;    ///< Also read whole files, decode the meshes and clips, and measure them.
+    bool strict = false;  ///< Warnings fail.
+
+    /// Finds another pipeline's files in `shipped`, in place of a manifest: `{id}.{tier}.glb`.
+    std::string pattern;
+    std::string clips_pattern;  ///< The same for its copies of `animations.glb`.
+
+    /// Those that `{tier}` stands for; for one file, the one whose error bound applies.
+    std::vector<int> tiers;
+
+    int threads = 0;  ///< 0 for every core.
 };
 
 /// The verdict on one file.
@@ -28,9 +39,18 @@ struct FileVerdict {
     std::optional<double> motion_error;
 };
 
+struct Traffic {
+    std::uint64_t requests = 0;
+    std::uint64_t bytes = 0;  ///< Of the answers' bodies.
+};
+
 struct VerifyReport {
     std::vector<FileVerdict> files;
-    std::vector<Problem> errors;  ///< What could not be judged at all.
+    std::vector<Problem> errors;    ///< What could not be judged at all.
+    std::vector<Problem> warnings;  ///< About the server, the manifest or the settings.
+    std::vector<std::string>
+        not_checked;                 ///< What a pass does not vouch for: `freshness`, `hashes`, `sidecars`, `clips`.
+    std::optional<Traffic> traffic;  ///< For a URL.
 };
 
 /// Compares what was shipped with its source. Throws `Error` only for what stops the whole run.
@@ -39,7 +59,8 @@ VerifyReport verify(const VerifyOptions& options);
 /// No error and no failure.
 bool passed(const VerifyReport& report);
 
-/// As `shipshape verify --json` prints it.
+/// As `shipshape verify` writes them for `--json` and `--junit`.
 std::string to_json(const VerifyReport& report);
+std::string to_junit(const VerifyReport& report);
 
 }  // namespace shipshape

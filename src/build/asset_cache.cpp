@@ -9,8 +9,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, rule, message, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, bytes, triangles, gpu_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RungReport, tier, path, cost, triangle_target, stopped_short, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetReport, id, source, rungs, animations_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestRung, tier, path, bytes, triangles, error)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestAsset, source_path, source_hash, sidecar, animations, models)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestRung, tier, path, bytes, triangles, error, json_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestAsset, source_path, source_hash, sidecar, animations, models,
+                                   animations_json_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetRecord, listing, report, warnings)
 
 namespace {

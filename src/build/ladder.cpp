@@ -172,6 +172,7 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
         const Blob glb(write_glb(make_animations(frame, std::move(made.shared_clips)), compression));
         shipment.animations = outline_of(glb);
         listing.animations = add_file(built, source.id + ".animations", glb, "glb");
+        listing.animations_json_bytes = read_glb_lengths(glb.view()).json;
         report.animations_bytes = glb.size();
     }
     require_pass(master, shipment);
@@ -179,7 +180,8 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
     for (std::size_t tier = 0; tier < glbs.size(); ++tier) {
         RungReport& rung = report.rungs[tier];
         rung.path = add_file(built, fmt::format("{}.{}", source.id, rung.tier), glbs[tier], "glb");
-        listing.models.push_back({rung.tier, rung.path, rung.cost.bytes, rung.cost.triangles, rung.error});
+        listing.models.push_back({rung.tier, rung.path, rung.cost.bytes, rung.cost.triangles, rung.error,
+                                  read_glb_lengths(glbs[tier].view()).json});
     }
     return built;
 }

@@ -26,6 +26,8 @@ public:
     /// Names without a dash are positional.
     void required(const std::string& names, std::string& value, const std::string& help);
     void option(const std::string& names, const std::string& placeholder, std::string& value, const std::string& help);
+    void repeated(const std::string& names, const std::string& placeholder, std::vector<std::string>& values,
+                  const std::string& help);
     void number(const std::string& names, int& value, const std::string& help);
     void numbers(const std::string& names, std::vector<int>& values, const std::string& help);
     void flag(const std::string& names, bool& value, const std::string& help);
@@ -53,5 +55,8 @@ using Action = std::function<Status(bool json)>;
 Action define_build(Command& command);
 Action define_verify(Command& command);
 Action define_inspect(Command& command);
+Action define_pivot(Command& command);
+Action define_repair(Command& command);
+Action define_sync(Command& command);
 
 }  // namespace shipshape::cli

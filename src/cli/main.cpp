@@ -22,6 +22,11 @@ void Command::option(const std::string& names, const std::string& placeholder, s
     app_.add_option(names, value, help)->type_name(placeholder);
 }
 
+void Command::repeated(const std::string& names, const std::string& placeholder, std::vector<std::string>& values,
+                       const std::string& help) {
+    app_.add_option(names, values, help)->type_name(placeholder)->allow_extra_args(false);
+}
+
 void Command::number(const std::string& names, int& value, const std::string& help) {
     app_.add_option(names, value, help)->type_name("N")->check(CLI::Range(1, 4096).description(""));
 }
@@ -59,8 +64,9 @@ Status run(int argc, char** argv) {
 
     bool json = false;
     Action chosen;
-    const std::array commands{std::pair{"build", &define_build}, std::pair{"verify", &define_verify},
-                              std::pair{"inspect", &define_inspect}};
+    const std::array commands{std::pair{"build", &define_build},     std::pair{"verify", &define_verify},
+                              std::pair{"inspect", &define_inspect}, std::pair{"pivot", &define_pivot},
+                              std::pair{"repair", &define_repair},   std::pair{"sync", &define_sync}};
     for (const auto& [name, define] : commands) {
         CLI::App* subcommand = app.add_subcommand(name);
         Command command(*subcommand);

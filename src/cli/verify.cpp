@@ -1,12 +1,16 @@
 #include "shipshape/verify.h"
 
+#include <map>
 #include <memory>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "base/error.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "controls/controls.h"
 
 namespace shipshape::cli {
 namespace {
@@ -14,8 +18,17 @@ namespace {
 struct Flags {
     VerifyOptions options;
     std::string source;
-    int tier = 0;
+    std::string junit;
+    bool controls = false;
 };
+
+std::string failures_text(const VerifyReport& report) {
+    std::string text;
+    for (const FileVerdict& file : report.files) {
+        for (const Problem& failure : file.failures) text += to_text(failure) + "\n";
+    }
+    return text;
+}
 
 std::string summary(const VerifyReport& report) {
     std::set<std::string> assets;
@@ -29,23 +42,62 @@ std::string summary(const VerifyReport& report) {
         motion = std::max(motion, file.motion_error);
     }
     assets.erase("");
-    std::string text = fmt::format("{}: {} of {} checked, {} failed", passed(report) ? "Passed" : "Failed",
-                                   counted(report.files.size(), "file"), counted(assets.size(), "asset"), failed);
-    if (!report.errors.empty()) text += ", and " + counted(report.errors.size(), "asset") + " could not be judged";
-    text += ".\n";
+    std::string text;
+    if (report.traffic)
+        text += fmt::format("Read {} in {}.\n", byte_size(report.traffic->bytes),
+                            counted(report.traffic->requests, "request"));
     if (surface) text += fmt::format("The largest surface error is {} of the diagonal", percent(*surface));
     if (surface) text += motion ? fmt::format(", and the largest motion error {}.\n", percent(*motion)) : ".\n";
-    return text;
+    const std::map<std::string, const char*> gaps{
+        {"freshness",
+         "Freshness was not checked: without a manifest, nothing says which source a file was made from.\n"},
+        {"hashes", "Only the JSON of each file was read; --deep checks hashes, sidecars and geometry too.\n"},
+        {"clips", "The clips of animations.glb were not checked; --clips-pattern says where they were shipped.\n"}};
+    for (const std::string& gap : report.not_checked) text += gaps.contains(gap) ? gaps.at(gap) : "";
+    text += fmt::format("{}: {} of {} checked, {} failed", passed(report) ? "Passed" : "Failed",
+                        counted(report.files.size(), "file"), counted(assets.size(), "asset"), failed);
+    if (!report.errors.empty()) text += ", and " + counted(report.errors.size(), "asset") + " could not be judged";
+    return text + ".\n";
+}
+
+void write_junit(const Flags& flags, const VerifyReport& report) {
+    if (!flags.junit.empty()) write_file(flags.junit, bytes_of(to_junit(report)));
+}
+
+Status run_controls(const Flags& flags, bool json) {
+    const std::vector<controls::Outcome> outcomes = controls::run(controls::catalogue());
+    const VerifyReport report = controls::to_report(outcomes);
+    write_junit(flags, report);
+    std::string text;
+    for (const controls::Outcome& outcome : outcomes)
+        text += fmt::format("{:<6} {:<42} {}\n", outcome.holds ? "ok" : "WRONG", outcome.name, outcome.rule);
+    text += failures_text(report);
+    if (passed(report))
+        text += fmt::format("Passed: each of {} fails for its own reason, and its sound twin passes.\n",
+                            counted(outcomes.size(), "broken model"));
+    print(json ? controls::to_json(outcomes) : text);
+    return passed(report) ? Status::fine : Status::check_failed;
 }
 
 Status run(Flags& flags, bool json) {
-    flags.options.source = flags.source;
-    if (flags.tier > 0) flags.options.tier = flags.tier;
-    const VerifyReport report = verify(flags.options);
-    for (const FileVerdict& file : report.files) print_problems("warning", file.warnings);
-    for (const FileVerdict& file : report.files) {
-        for (std::size_t i = 0; i < file.failures.size() && !json; ++i) print(to_text(file.failures[i]) + "\n");
+    if (flags.controls) return run_controls(flags, json);
+    if (flags.options.shipped.empty())
+        fail("verify needs a source and what was shipped", "shipshape verify models out");
+    if (Path(flags.junit).extension() != ".xml" && std::filesystem::exists(flags.junit) &&
+        is_inside(flags.junit, flags.source)) {
+        fail("the JUnit report would overwrite " + flags.junit, "give --junit a name that ends in .xml");
     }
+    flags.options.source = flags.source;
+    VerifyReport report;
+    // A report left from an earlier run must not stand for this one.
+    if (const std::optional<Problem> error = attempt("", [&] { report = verify(flags.options); })) {
+        write_junit(flags, {.errors = {*error}});
+        throw Error(*error);
+    }
+    write_junit(flags, report);
+    for (const FileVerdict& file : report.files) print_problems("warning", file.warnings);
+    print_problems("warning", report.warnings);
+    if (!json) print(failures_text(report));
     print_problems("error", report.errors);
     print(json ? to_json(report) : summary(report));
     if (!report.errors.empty()) return Status::bad_input;
@@ -58,13 +110,23 @@ Action define_verify(Command& command) {
     const auto flags = std::make_shared<Flags>();
     VerifyOptions& options = flags->options;
     command.describe("Check that shipped files keep their sources' contract",
-                     "  shipshape verify models out --deep\n  shipshape verify tank.glb optimised/tank.glb");
-    command.required("SRC", flags->source, "One model, or a folder of them");
-    command.required("SHIPPED", options.shipped, "The built folder; or, for one model, any optimiser's file");
-    command.flag("--deep", options.deep, "Also decode the meshes and clips, pose both alike and measure them");
+                     "  shipshape verify models out --deep\n"
+                     "  shipshape verify tank.glb optimised/tank.glb\n"
+                     "  shipshape verify models https://cdn.example.com/fleet --pattern '{id}.{tier}.glb'\n"
+                     "  shipshape verify --controls");
+    command.option("SRC", "", flags->source, "One model, or a folder of them");
+    command.option("SHIPPED", "", options.shipped,
+                   "A path or URL: the built folder or, for one model, any optimiser's file");
+    command.flag("--deep", options.deep, "Also read whole files, pose both alike and measure them");
     command.flag("--strict", options.strict, "Fail on warnings too");
-    command.number("--tier", flags->tier, "The tier whose error bound applies to a file that no manifest lists");
+    command.option("--pattern", "TEXT", options.pattern,
+                   "Another pipeline's file names, with {id}, {name}, {path} and {tier}");
+    command.option("--clips-pattern", "TEXT", options.clips_pattern, "The same for its copies of animations.glb");
+    command.numbers("--tiers", options.tiers, "What {tier} stands for; for one file, whose error bound applies");
+    command.option("--junit", "FILE", flags->junit, "Also write the result as JUnit XML");
+    command.flag("--controls", flags->controls, "Prove the gate on models that are broken on purpose");
     command.number("-j,--jobs", options.threads, "Threads; by default every core");
+    command.exclusive("--controls", "SRC");
     return [flags](bool json) { return run(*flags, json); };
 }
 

@@ -1,5 +1,7 @@
 #include "contract/joint_json.h"
 
+#include <fmt/format.h>
+
 namespace shipshape {
 namespace {
 
@@ -26,6 +28,14 @@ Joint read_joint(const Field& field) {
     }
     for (const auto& [name, value] : field["states"].members()) joint.states[name] = value.number();
     return joint;
+}
+
+std::string joint_text(const Joint& joint) {
+    int axis = 0;
+    joint.axis.cwiseAbs().maxCoeff(&axis);
+    return fmt::format(R"({{ "kind": "{}", "axis": "{}"{} }})",
+                       joint_kind_names.at(static_cast<std::size_t>(joint.kind)), "XYZ"[axis],
+                       joint.rolls ? R"(, "rolls": true)" : "");
 }
 
 }  // namespace shipshape

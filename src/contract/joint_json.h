@@ -8,4 +8,7 @@ namespace shipshape {
 /// From `extras.shipshape.joint`, or from a part's entry in `shipshape.json`, which have the same keys.
 Joint read_joint(const Field& field);
 
+/// Its kind, the coordinate axis nearest to its own, and whether it rolls, as JSON for a person to paste.
+std::string joint_text(const Joint& joint);
+
 }  // namespace shipshape

@@ -15,9 +15,10 @@ namespace {
 
 constexpr const char* manifest_format = "shipshape-manifest";
 constexpr std::uint64_t manifest_version = 1;
+constexpr std::size_t hash_digits = 12;
 
 std::string short_hash(ByteView bytes) {
-    return content_hash(bytes).substr(0, 12);
+    return content_hash(bytes).substr(0, hash_digits);
 }
 
 std::string read_path(const Field& field) {
@@ -33,9 +34,10 @@ std::string read_path(const Field& field) {
 ManifestAsset read_asset(const Field& field) {
     ManifestAsset asset{field["source"]["path"].text(), field["source"]["hash"].text(), read_path(field["sidecar"])};
     if (field["animations"]) asset.animations = read_path(field["animations"]);
+    asset.animations_json_bytes = field["animationsJsonBytes"].whole_or(0);
     for (const Field& rung : field["models"].items()) {
         asset.models.push_back({rung["tier"].index(1U << 20U), read_path(rung["path"]), rung["bytes"].whole(),
-                                rung["triangles"].whole(), rung["error"].number()});
+                                rung["triangles"].whole(), rung["error"].number(), rung["jsonBytes"].whole_or(0)});
     }
     return asset;
 }
@@ -65,6 +67,7 @@ std::string write_manifest(const Manifest& manifest) {
         OrderedJson entry{{"source", {{"path", asset.source_path}, {"hash", asset.source_hash}}},
                           {"sidecar", asset.sidecar}};
         if (!asset.animations.empty()) entry["animations"] = asset.animations;
+        if (asset.animations_json_bytes > 0) entry["animationsJsonBytes"] = asset.animations_json_bytes;
         entry["models"] = OrderedJson::array();
         for (const ManifestRung& rung : asset.models) {
             entry["models"].push_back({{"tier", rung.tier},
@@ -72,6 +75,7 @@ std::string write_manifest(const Manifest& manifest) {
                                        {"bytes", rung.bytes},
                                        {"triangles", rung.triangles},
                                        {"error", rung.error}});
+            if (rung.json_bytes > 0) entry["models"].back()["jsonBytes"] = rung.json_bytes;
         }
         assets.emplace_back(id, std::move(entry));
     }
@@ -89,6 +93,13 @@ std::vector<std::string> files_of(const ManifestAsset& asset) {
 
 std::string hashed_name(const std::string& stem, ByteView bytes, std::string_view extension) {
     return fmt::format("{}.{}.{}", stem, short_hash(bytes), extension);
+}
+
+bool is_hashed_name(std::string_view name) {
+    const std::filesystem::path path(name);
+    const std::string hash = path.stem().extension().string();
+    return (path.extension() == ".glb" || path.extension() == ".json") && hash.size() == 1 + hash_digits &&
+           hash.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
 }
 
 bool name_matches(std::string_view name, ByteView bytes) {

@@ -17,6 +17,7 @@ struct ManifestRung {
     std::uint64_t bytes = 0;
     std::uint64_t triangles = 0;
     double error = 0;
+    std::uint64_t json_bytes = 0;  ///< Of its JSON chunk, so that one range request can fetch that; 0 when unknown.
 };
 
 /// Paths are relative to the manifest, and never leave its folder.
@@ -26,6 +27,7 @@ struct ManifestAsset {
     std::string sidecar;
     std::string animations;  ///< Empty when the rungs hold all the clips.
     std::vector<ManifestRung> models;
+    std::uint64_t animations_json_bytes = 0;
 };
 
 struct Manifest {
@@ -41,6 +43,9 @@ std::vector<std::string> files_of(const ManifestAsset& asset);
 
 /// `stem.hash.extension`, where the hash is of `bytes`.
 std::string hashed_name(const std::string& stem, ByteView bytes, std::string_view extension);
+
+/// Whether `build` could have given a file this name.
+bool is_hashed_name(std::string_view name);
 
 /// Whether the hash in a name made by `hashed_name` is that of `bytes`.
 bool name_matches(std::string_view name, ByteView bytes);

@@ -56,6 +56,14 @@ std::optional<Joint> joint_by_name(std::string_view name, const Conventions& con
     return found == conventions.part_words.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<Joint> joint_by_any_word(std::string_view name, const Conventions& conventions) {
+    for (std::string word : words_of(name)) {
+        if (!conventions.part_words.contains(word) && word.ends_with('s')) word.pop_back();
+        if (std::optional<Joint> joint = joint_by_name(word, conventions)) return joint;
+    }
+    return std::nullopt;
+}
+
 std::vector<Part> find_parts(const Model& model, const Conventions& conventions) {
     const std::vector<bool> moved = moved_otherwise(model);
     const Stance rest = rest_stance(model);
@@ -85,13 +93,8 @@ std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions&
         if (candidate.parent >= 0 && in_part[candidate.parent]) in_part[node] = true;
         if (in_part[node] || passed_over[node] || conventions.part_by_node.contains(candidate.name)) continue;
         if (candidate.mesh < 0 && candidate.children.empty()) continue;
-        for (std::string word : words_of(candidate.name)) {
-            if (!conventions.part_words.contains(word) && word.ends_with('s')) word.pop_back();
-            const auto found = conventions.part_words.find(word);
-            if (found == conventions.part_words.end()) continue;
-            likely.push_back({node, found->second});
-            break;
-        }
+        if (const std::optional<Joint> joint = joint_by_any_word(candidate.name, conventions))
+            likely.push_back({node, *joint});
     }
     return likely;
 }

@@ -29,6 +29,9 @@ std::vector<Part> find_parts(const Model& model, const Conventions& conventions)
 /// The joint that this name's first word stands for, whatever kind of node bears it.
 std::optional<Joint> joint_by_name(std::string_view name, const Conventions& conventions);
 
+/// The same for the first word anywhere in the name that stands for one, singular or plural.
+std::optional<Joint> joint_by_any_word(std::string_view name, const Conventions& conventions);
+
 /// A node that is not a part, but has a part's word elsewhere in its name.
 struct LikelyPart {
     int node = -1;

@@ -59,17 +59,22 @@ void follow_meshes(Model& model, const std::map<int, std::vector<int>>& new_hold
 
 }  // namespace
 
+int move_mesh_to_child(Model& model, int node, std::string name) {
+    Node child = take_mesh(model.nodes[node]);
+    child.name = std::move(name);
+    const bool has_morphs = model.meshes[child.mesh].morph_count() > 0;
+    const int holder = add_node(model, std::move(child), node);
+    if (has_morphs) follow_meshes(model, {{node, {holder}}});
+    return holder;
+}
+
 std::vector<int> make_bare_pivots(Model& model, const std::vector<Part>& parts) {
     std::vector<int> changed;
-    std::map<int, std::vector<int>> new_holders;
     for (const Part& part : parts) {
         if (model.nodes[part.node].mesh < 0) continue;
-        Node child = take_mesh(model.nodes[part.node]);
-        child.name = std::string(mesh_child_prefix) + model.nodes[part.node].name;
-        new_holders[part.node] = {add_node(model, std::move(child), part.node)};
+        move_mesh_to_child(model, part.node, std::string(mesh_child_prefix) + model.nodes[part.node].name);
         changed.push_back(part.node);
     }
-    follow_meshes(model, new_holders);
     return changed;
 }
 

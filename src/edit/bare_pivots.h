@@ -6,6 +6,9 @@
 
 namespace shipshape {
 
+/// Moves a node's mesh, and the tracks that morph it, to a new last child. Returns the child.
+int move_mesh_to_child(Model& model, int node, std::string name);
+
 /// Moves the mesh of each part that holds one to a new last child, `geo_<name>`. No node changes its index, and the
 /// picture stays the same. Returns the parts' nodes that held a mesh.
 std::vector<int> make_bare_pivots(Model& model, const std::vector<Part>& parts);

@@ -6,6 +6,7 @@
 #include "base/file_kind.h"
 #include "gltf/buffer_writer.h"
 #include "gltf/glb.h"
+#include "gltf/node_json.h"
 
 namespace shipshape {
 namespace {
@@ -22,13 +23,6 @@ void put_floats(Json& object, const char* key, const std::vector<float>& values)
     for (const float value : values) object[key].push_back(to_json_number(value));
 }
 
-/// Leaves out a value that is the default.
-template <class Vector>
-void put_vector(Json& object, const char* key, const Vector& value, const Vector& usual) {
-    if (value == usual) return;
-    for (const double number : value) object[key].push_back(number);
-}
-
 Json named(const std::string& name, const Carried& carried) {
     Json object = Json::object();
     if (!name.empty()) object["name"] = name;
@@ -40,14 +34,7 @@ Json named(const std::string& name, const Carried& carried) {
 Json write_node(const Node& node, BufferWriter& buffers) {
     Json object = named(node.name, node.carried);
     if (!node.children.empty()) object["children"] = node.children;
-    if (node.matrix) {
-        object["matrix"] = *node.matrix;
-    } else {
-        const Trs usual;
-        put_vector(object, "translation", node.rest.translation, usual.translation);
-        put_vector(object, "rotation", node.rest.rotation.coeffs(), usual.rotation.coeffs());
-        put_vector(object, "scale", node.rest.scale, usual.scale);
-    }
+    put_transform(node, object);
     put_index(object, "mesh", node.mesh);
     put_index(object, "skin", node.skin);
     put_index(object, "camera", node.camera);

@@ -57,6 +57,12 @@ void about_image(const Image& image, const std::function<void()>& work) {
     }
 }
 
+void check_images(const Model& model) {
+    parallel_for(model.images.size(), [&](std::size_t i) {
+        about_image(model.images[i], [&] { check_image(model.images[i].bytes.view()); });
+    });
+}
+
 std::uint64_t texture_gpu_bytes(const Model& model) {
     std::set<int> used;
     for (const Texture& texture : model.textures) used.insert(texture.image);
@@ -81,9 +87,9 @@ Master prepare(Model model, const Conventions& conventions) {
 Master prepare(const Source& source, const SourceFiles& files) {
     return about_file(source.model.string(), [&] {
         Reading reading = read_model(files.model);
-        const std::vector<Image>& images = reading.model.images;
-        parallel_for(images.size(),
-                     [&](std::size_t i) { about_image(images[i], [&] { check_image(images[i].bytes.view()); }); });
+        check_images(reading.model);
+        const auto own_clips =
+            std::ranges::count_if(reading.model.clips, [](const Clip& clip) { return !clip.tracks.empty(); });
         if (files.animations) {
             about_file(source.animations.string(), [&] {
                 add_problems(reading.warnings, attach_clips(reading.model, read_model(*files.animations).model), "");
@@ -91,6 +97,7 @@ Master prepare(const Source& source, const SourceFiles& files) {
         }
         Master master = prepare(std::move(reading.model), source.settings.conventions);
         master.warnings.insert(master.warnings.begin(), reading.warnings.begin(), reading.warnings.end());
+        master.attached_clips = master.model.clips.size() - std::min<std::size_t>(own_clips, master.model.clips.size());
         master.gpu_bytes = reading.geometry_bytes + texture_gpu_bytes(master.model);
         // A rung records its source's hash in `asset.extras`, which must then be an object.
         const Json extras = Json::parse(master.model.asset.extras.empty() ? "{}" : master.model.asset.extras);

@@ -27,6 +27,7 @@ struct Master {
     Conventions conventions;
     std::vector<int> loaded_pivots;  ///< The parts that held their own mesh in the source.
     std::uint64_t gpu_bytes = 0;     ///< Of the source.
+    std::size_t attached_clips = 0;  ///< The last of its clips, which came from `animations.glb`.
     Problems warnings;
 };
 
@@ -38,6 +39,9 @@ Master prepare(Model model, const Conventions& conventions);
 
 /// Runs `work` on an image's bytes, putting the image's name before any error.
 void about_image(const Image& image, const std::function<void()>& work);
+
+/// Refuses a truncated or damaged image, without decoding any.
+void check_images(const Model& model);
 
 /// What the images that textures use take on a GPU.
 std::uint64_t texture_gpu_bytes(const Model& model);

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "contract/hubs.h"
+#include "contract/joint_json.h"
 #include "geometry/weld.h"
 #include "image/image.h"
 
@@ -106,19 +108,16 @@ void advise_on_clips(const Master& master, const std::string& id, Problems& advi
 void advise_on_likely_parts(const Master& master, Problems& advice) {
     for (const LikelyPart& likely : find_likely_parts(master.model, master.conventions, master.unit.parts)) {
         const std::string& name = master.model.nodes[likely.node].name;
-        int axis = 0;
-        likely.joint.axis.cwiseAbs().maxCoeff(&axis);
-        advice.push_back(
-            {"", "likely-part", name + " looks like a moving part, but its first word does not make it one",
-             fmt::format(R"(add to shipshape.json: "parts": {{ {}: {{ "kind": "{}", "axis": "{}"{} }} }})",
-                         json_string(name), joint_kind_names.at(static_cast<std::size_t>(likely.joint.kind)),
-                         "XYZ"[axis], likely.joint.rolls ? R"(, "rolls": true)" : "")});
+        advice.push_back({"", "likely-part",
+                          name + " looks like a moving part, but its first word does not make it one",
+                          fmt::format(R"(add to shipshape.json: "parts": {{ {}: {} }})", json_string(name),
+                                      joint_text(with_fitted_axis(master.model, likely.node, likely.joint)))});
     }
 }
 
 }  // namespace
 
-Problems loaded_pivot_advice(const Master& master, const std::string& /*path*/) {
+Problems loaded_pivot_advice(const Master& master, const std::string& path) {
     std::vector<std::string> names;
     names.reserve(master.loaded_pivots.size());
     for (const int node : master.loaded_pivots) names.push_back(node_label(master.model, node));
@@ -126,7 +125,7 @@ Problems loaded_pivot_advice(const Master& master, const std::string& /*path*/) 
     return {{"", "source-mesh-on-pivot",
              some_of(names) + (names.size() == 1 ? " holds its own mesh" : " hold their own meshes") +
                  ", which is safe with shipshape build but not with other optimisers",
-             "put each mesh on a child of an empty node that has the part's name"}};
+             "shipshape pivot " + shell_word(path) + " -o bare.glb"}};
 }
 
 Problems authoring_advice(const Master& master, const std::string& id, const std::string& path) {

@@ -1,7 +1,10 @@
 #include "verify/gate.h"
 
+#include <algorithm>
+
 #include "base/parallel.h"
 #include "base/text.h"
+#include "net/url.h"
 #include "verify/rules.h"
 
 namespace shipshape {
@@ -18,12 +21,19 @@ double error_bound(const Master& master, const ShippedModel& rung, Maker maker) 
 
 void judge_rung(const Master& master, const Shipment& shipment, const Pairing* animations, ShippedModel& rung) {
     Findings findings(rung.verdict, shipment.maker);
-    const Pairing pairing = pair_up(master, rung.reading->model);
+    Pairing pairing = pair_up(master, rung.reading->model);
+    if (shipment.maker == Maker::another) {
+        const std::string file = is_http_url(rung.verdict.file) ? "DOWNLOADED.glb" : shell_word(rung.verdict.file);
+        pairing.pivot_remedy = "shipshape repair " + shell_word(shipment.source_path) + " " + file + " -o repaired.glb";
+        pairing.remedy =
+            "optimise it again keeping names, extras and keys (gltfpack -kn -km -ke -af 0), or use shipshape build";
+    }
     check_nodes(pairing, findings);
     check_content(pairing, findings);
     std::vector<const Pairing*> files{&pairing};
     if (animations != nullptr) files.push_back(animations);
-    const std::vector<ShippedClip> clips = find_shipped_clips(files);
+    std::vector<ShippedClip> clips = find_shipped_clips(files);
+    if (shipment.skipped_clips) clips.resize(clips.size() - master.attached_clips);
     // An unreadable file of clips has failed already, and each rung need not say so again.
     if (animations != nullptr || !shipment.animations) check_clips(pairing, clips, findings);
     if (!shipment.deep) return;
@@ -47,6 +57,11 @@ void judge_animations(const Shipment& shipment, const Pairing& pairing, FileVerd
 }  // namespace
 
 void run_gate(const Master& master, Shipment& shipment) {
+    const auto has_more_clips = [&](const ShippedModel& rung) {
+        return rung.reading && rung.reading->model.clips.size() > master.model.clips.size() - master.attached_clips;
+    };
+    shipment.skipped_clips = shipment.maker == Maker::another && master.attached_clips > 0 && !shipment.animations &&
+                             std::ranges::none_of(shipment.rungs, has_more_clips);
     std::optional<Pairing> animations;
     if (shipment.animations && shipment.animations->reading) {
         animations.emplace(pair_up(master, shipment.animations->reading->model));
@@ -58,11 +73,17 @@ void run_gate(const Master& master, Shipment& shipment) {
     });
 }
 
-FileVerdict judge_source(const Master& master, const std::string& path) {
+FileVerdict judge_source(const Master& master, const std::string& path,
+                         const std::vector<std::optional<HubFit>>& fits) {
     FileVerdict verdict{.file = path};
     Findings findings(verdict, Maker::another);
-    check_source(master, path, findings);
+    check_source(master, findings);
+    check_hubs(master, fits, path, findings);
     return verdict;
+}
+
+FileVerdict judge_source(const Master& master, const std::string& path) {
+    return judge_source(master, path, fit_hubs(master.model, master.unit.parts));
 }
 
 }  // namespace shipshape

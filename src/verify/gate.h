@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "contract/hubs.h"
 #include "gltf/read.h"
 #include "prepare/master.h"
 #include "verify/findings.h"
@@ -26,6 +27,10 @@ struct Shipment {
     Maker maker = Maker::another;
     bool deep = false;        ///< The readings are whole models, not outlines.
     std::string source_path;  ///< For remedies.
+
+    /// Set by the gate. Another optimiser takes a character and its file of clips one at a time, so a rung of its
+    /// making is not asked for those clips.
+    bool skipped_clips = false;
 };
 
 /// Applies every rule to each file, adding to its verdict.
@@ -33,5 +38,6 @@ void run_gate(const Master& master, Shipment& shipment);
 
 /// The verdict on the source itself.
 FileVerdict judge_source(const Master& master, const std::string& path);
+FileVerdict judge_source(const Master& master, const std::string& path, const std::vector<std::optional<HubFit>>& fits);
 
 }  // namespace shipshape

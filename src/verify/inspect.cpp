@@ -28,13 +28,25 @@ std::string section(std::string_view heading, const std::vector<std::string>& ro
     return text;
 }
 
-std::vector<std::string> part_rows(const Master& master) {
+using Fits = std::vector<std::optional<HubFit>>;
+
+std::vector<std::string> part_rows(const Master& master, const Fits& fits) {
     std::vector<std::string> rows;
-    for (const Part& part : master.unit.parts) {
+    for (std::size_t i = 0; i < fits.size(); ++i) {
+        const Part& part = master.unit.parts[i];
         rows.push_back(fmt::format("{}: {}{} at {}, axis {}, radius {:.3g} m", node_label(master.model, part.node),
                                    joint_kind_names.at(static_cast<std::size_t>(part.joint.kind)),
                                    part.joint.rolls ? " with ground speed" : "", point_text(part.origin_in_model),
                                    point_text(part.axis_in_model), part.radius_m));
+        if (part.joint.kind != JointKind::spin) continue;
+        if (!fits[i]) {
+            rows.emplace_back("  fit: no clear axis");
+            continue;
+        }
+        const Shaft shaft = in_model(*fits[i]);
+        rows.push_back(fmt::format("  fit: hub {}, shaft {}, {}-fold; the pivot is {} of the radius and {:.2f}° off it",
+                                   point_text(shaft.hub), point_text(shaft.direction), shaft.folds,
+                                   percent(fits[i]->off_share), fits[i]->tilt_deg));
     }
     return rows;
 }
@@ -81,7 +93,8 @@ std::vector<Doubt> find_doubts(const Master& master) {
     return doubts;
 }
 
-std::string to_text(const Source& source, const SourceFiles& files, const Master& master, const Problems& warnings) {
+std::string to_text(const Source& source, const SourceFiles& files, const Master& master, const Fits& fits,
+                    const Problems& warnings) {
     const Model& model = master.model;
     const Vec3 size = master.unit.bounds.isEmpty() ? Vec3::Zero() : Vec3(master.unit.bounds.sizes());
     std::string text = printable(fmt::format("{} ({})", source.id, source.model.string())) + "\n";
@@ -90,7 +103,7 @@ std::string to_text(const Source& source, const SourceFiles& files, const Master
                      fmt::format("{}, {}, {}", counted(drawn_triangles(model), "triangle"),
                                  counted(model.materials.size(), "material"), counted(model.images.size(), "image")),
                      fmt::format("{} on disk, {} on the GPU", byte_size(files.bytes), byte_size(master.gpu_bytes))});
-    text += section("parts", part_rows(master));
+    text += section("parts", part_rows(master, fits));
     text += section("sockets", socket_rows(master));
     const auto bones = static_cast<std::size_t>(std::ranges::count(bone_flags(model), true));
     text += section("skeleton",
@@ -108,7 +121,22 @@ std::string to_text(const Source& source, const SourceFiles& files, const Master
     return text + section("warnings", rows);
 }
 
-std::string to_json(const Source& source, const SourceFiles& files, const Master& master, const Problems& warnings) {
+OrderedJson fit_entry(const Model& model, const Part& part, const HubFit& fit) {
+    const Shaft shaft = in_model(fit);
+    return {{"name", model.nodes[part.node].name},
+            {"node", part.node},
+            {"hub", {shaft.hub.x(), shaft.hub.y(), shaft.hub.z()}},
+            {"shaft", {shaft.direction.x(), shaft.direction.y(), shaft.direction.z()}},
+            {"radius", shaft.radius_m},
+            {"folds", shaft.folds},
+            {"asymmetry", shaft.asymmetry},
+            {"offHub", fit.off_share},
+            {"alongShaft", fit.along_share},
+            {"tilt", fit.tilt_deg}};
+}
+
+std::string to_json(const Source& source, const SourceFiles& files, const Master& master, const Fits& fits,
+                    const Problems& warnings) {
     const Model& model = master.model;
     OrderedJson json = to_sidecar(model, master.unit,
                                   source.settings.embed_clips ? ClipPlace::in_rungs : ClipPlace::shared_when_possible);
@@ -120,6 +148,10 @@ std::string to_json(const Source& source, const SourceFiles& files, const Master
         const ImageHeader header = read_image_header(image.bytes.view());
         json["sizes"]["images"].push_back(
             {{"name", image.label}, {"width", header.width}, {"height", header.height}, {"bytes", image.bytes.size()}});
+    }
+    json["fits"] = OrderedJson::array();
+    for (std::size_t i = 0; i < fits.size(); ++i) {
+        if (fits[i]) json["fits"].push_back(fit_entry(model, master.unit.parts[i], *fits[i]));
     }
     json["unsettledClips"] = OrderedJson::array();
     for (const Doubt& doubt : find_doubts(master)) {
@@ -134,12 +166,13 @@ Inspection inspect_source(const Source& source) {
     const std::string path = source.model.string();
     const SourceFiles files = open_source(source);
     const Master master = prepare(source, files);
-    FileVerdict verdict = judge_source(master, path);
+    const Fits fits = fit_hubs(master.model, master.unit.parts);
+    FileVerdict verdict = judge_source(master, path, fits);
     Problems warnings = std::move(verdict.failures);
     add_problems(warnings, std::move(verdict.warnings), path);
     add_problems(warnings, master.warnings, path);
     add_problems(warnings, authoring_advice(master, source.id, path), path);
-    return {source.id, to_json(source, files, master, warnings), to_text(source, files, master, warnings)};
+    return {source.id, to_json(source, files, master, fits, warnings), to_text(source, files, master, fits, warnings)};
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "gltf/glb.h"
-#include "image/image.h"
 #include "verify/rules.h"
 
 namespace shipshape {
@@ -34,13 +33,13 @@ void or_unreadable(FileVerdict& verdict, const std::function<void()>& work) {
 Reading read_fetched(const Fetched& fetched, bool deep) {
     if (deep) {
         Reading reading = read_model(open_gltf(fetched.bytes));
-        for (const Image& image : reading.model.images) about_image(image, [&] { check_image(image.bytes.view()); });
+        check_images(reading.model);
         return reading;
     }
     const GlbLengths lengths = read_glb_lengths(fetched.bytes.view());
-    if (fetched.size.value_or(lengths.file) < lengths.file || fetched.bytes.size() < glb_json_offset + lengths.json) {
-        fail(fmt::format("the file is truncated: it has {} of its {} bytes",
-                         grouped(fetched.size.value_or(fetched.bytes.size())), grouped(lengths.file)),
+    if (fetched.size < lengths.file || fetched.bytes.size() < glb_json_offset + lengths.json) {
+        fail(fmt::format("the file is truncated: it has {} of its {} bytes", grouped(fetched.size),
+                         grouped(lengths.file)),
              rebuild);
     }
     return read_outline(fetched.bytes.view().subspan(glb_json_offset, lengths.json));
@@ -99,7 +98,7 @@ ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool 
     if (!fetched) return shipped;
     or_unreadable(shipped.verdict, [&] {
         shipped.reading = read_fetched(*fetched, deep);
-        shipped.bytes = fetched->size.value_or(read_glb_lengths(fetched->bytes.view()).file);
+        shipped.bytes = fetched->size;
     });
     return shipped;
 }
@@ -133,7 +132,7 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
     if (!listed.animations.empty()) shipment.animations = fetch_model(store, listed.animations, deep, true);
     run_gate(master, shipment);
     std::vector<FileVerdict> verdicts = verdicts_of(std::move(shipment));
-    verdicts.push_back(judge_sidecar(master, listed, store));
+    if (deep || !store.is_remote()) verdicts.push_back(judge_sidecar(master, listed, store));
     return verdicts;
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "contract/hubs.h"
 #include "verify/findings.h"
 #include "verify/pairing.h"
 
@@ -9,7 +10,11 @@
 namespace shipshape {
 
 /// Faults of the source itself, which no optimiser can mend.
-void check_source(const Master& master, const std::string& path, Findings& findings);
+void check_source(const Master& master, Findings& findings);
+
+/// That each spinning part turns about the shaft that was fitted to it.
+void check_hubs(const Master& master, const std::vector<std::optional<HubFit>>& fits, const std::string& path,
+                Findings& findings);
 
 /// Nodes, parts, sockets and bones: that each is there, under its parent and in its place.
 void check_nodes(const Pairing& rung, Findings& findings);

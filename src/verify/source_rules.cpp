@@ -26,7 +26,7 @@ bool would_turn_twice(const Model& model, const Part& parent, const Part& child,
 
 }  // namespace
 
-void check_source(const Master& master, const std::string& /*path*/, Findings& findings) {
+void check_source(const Master& master, Findings& findings) {
     const Model& model = master.model;
     const std::vector<Part>& parts = master.unit.parts;
     for (const Part& part : parts) {

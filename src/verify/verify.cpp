@@ -1,12 +1,14 @@
 #include "shipshape/verify.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/parallel.h"
-#include "base/problem_json.h"
 #include "base/text.h"
-#include "image/image.h"
+#include "net/url.h"
 #include "verify/advice.h"
+#include "verify/http_store.h"
+#include "verify/pattern.h"
 #include "verify/release.h"
 
 namespace shipshape {
@@ -14,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using Judge = std::function<std::vector<FileVerdict>(const Source&, const SourceFiles&, const Master&)>;
+using Judge = std::function<std::vector<FileVerdict>(std::size_t index, const SourceFiles&, const Master&)>;
 
 /// Prepares each source, and has `judge` compare it with what was shipped.
 VerifyReport judge_each(const std::vector<Source>& sources, const Judge& judge) {
@@ -25,7 +27,7 @@ VerifyReport judge_each(const std::vector<Source>& sources, const Judge& judge) 
         const std::optional<Problem> error = attempt(source.model.string(), [&] {
             const SourceFiles files = open_source(source);
             const Master master = prepare(source, files);
-            verdicts = judge(source, files, master);
+            verdicts = judge(i, files, master);
             FileVerdict own = judge_source(master, source.model.string());
             add_problems(own.warnings, loaded_pivot_advice(master, source.model.string()), own.file);
             if (!own.failures.empty() || !own.warnings.empty()) verdicts.insert(verdicts.begin(), std::move(own));
@@ -41,39 +43,102 @@ VerifyReport judge_each(const std::vector<Source>& sources, const Judge& judge) 
     return all;
 }
 
-VerifyReport verify_release(const Library& library, Store& store, const VerifyOptions& options) {
+std::vector<Wanted> wanted_of(const ManifestAsset& asset) {
+    std::vector<Wanted> files;
+    for (const ManifestRung& rung : asset.models) {
+        if (std::ranges::find(files, rung.path, &Wanted::path) == files.end())
+            files.push_back({rung.path, rung.json_bytes});
+    }
+    if (!asset.animations.empty()) files.push_back({asset.animations, asset.animations_json_bytes});
+    return files;
+}
+
+VerifyReport verify_release(const std::vector<Source>& sources, Store& store, const VerifyOptions& options) {
     const std::string manifest_file = store.locate(manifest_name);
     const Manifest manifest = about_file(manifest_file, [&] {
         const std::optional<Fetched> fetched = store.whole(manifest_name);
-        if (!fetched) fail("there is no manifest there", "name the folder that shipshape build wrote");
+        if (!fetched)
+            fail("there is no manifest there",
+                 "name the folder that shipshape build wrote, or give another pipeline's names with --pattern "
+                 "'{id}.{tier}.glb'");
         return read_manifest(fetched->bytes.view());
     });
     const bool is_folder = fs::is_directory(options.source);
-    VerifyReport report =
-        judge_each(library.sources, [&](const Source& source, const SourceFiles& files, const Master& master) {
-            auto listed = manifest.assets.find(source.id);
-            // One model of a library has another id there than it has alone.
-            if (!is_folder && listed == manifest.assets.end()) {
-                listed = std::ranges::find(manifest.assets, files.hash,
-                                           [](const auto& entry) { return entry.second.source_hash; });
-            }
-            if (listed != manifest.assets.end())
-                return judge_listed(master, files, source.model.string(), listed->second, store, options.deep);
-            FileVerdict verdict{.file = manifest_file};
-            Findings(verdict, Maker::shipshape)
-                .fail("asset-missing", "it does not list " + source.id, "build and publish it again");
-            return std::vector{verdict};
-        });
+    std::vector<std::vector<Wanted>> wanted;
     std::vector<std::string> orphans;
     for (const auto& [id, asset] : manifest.assets) {
-        if (is_folder && !std::ranges::binary_search(library.sources, id, {}, &Source::id)) orphans.push_back(id);
+        if (std::ranges::binary_search(sources, id, {}, &Source::id)) {
+            wanted.push_back(wanted_of(asset));
+        } else if (is_folder) {
+            orphans.push_back(id);
+        }
     }
+    if (!options.deep) store.prefetch(wanted);
+
+    VerifyReport report = judge_each(sources, [&](std::size_t i, const SourceFiles& files, const Master& master) {
+        auto listed = manifest.assets.find(sources[i].id);
+        // One model of a library has another id there than it has alone.
+        if (!is_folder && listed == manifest.assets.end()) {
+            listed = std::ranges::find(manifest.assets, files.hash,
+                                       [](const auto& entry) { return entry.second.source_hash; });
+        }
+        if (listed != manifest.assets.end())
+            return judge_listed(master, files, sources[i].model.string(), listed->second, store, options.deep);
+        FileVerdict verdict{.file = manifest_file};
+        Findings(verdict, Maker::shipshape)
+            .fail("asset-missing", "it does not list " + sources[i].id, "build and publish it again");
+        return std::vector{verdict};
+    });
     if (!orphans.empty()) {
-        Findings(report.files.emplace_back("", manifest_file), Maker::another)
-            .warn("no-source", "assets with no source were not checked: " + some_of(orphans),
-                  "build again to drop them");
+        report.warnings.push_back({manifest_file, "no-source",
+                                   "assets with no source were not checked: " + some_of(orphans),
+                                   "build again to drop them"});
     }
+    if (store.is_remote() && !options.deep) report.not_checked = {"hashes", "sidecars"};
     return report;
+}
+
+/// Another pipeline's files for one asset.
+struct Guess {
+    std::vector<PatternFile> rungs;
+    std::optional<std::string> animations;
+};
+
+VerifyReport verify_guessed(const std::vector<Source>& sources, const std::vector<Guess>& guesses, Store& store,
+                            bool deep) {
+    std::vector<std::vector<Wanted>> wanted;
+    for (const Guess& guess : guesses) {
+        std::vector<Wanted>& files = wanted.emplace_back();
+        for (const PatternFile& rung : guess.rungs) files.push_back({rung.path});
+        if (guess.animations) files.push_back({*guess.animations});
+    }
+    if (!deep) store.prefetch(wanted);
+    std::atomic<bool> skipped_clips = false;
+    VerifyReport report = judge_each(sources, [&](std::size_t i, const SourceFiles& /*files*/, const Master& master) {
+        Shipment shipment{.deep = deep, .source_path = sources[i].model.string()};
+        for (const PatternFile& rung : guesses[i].rungs)
+            shipment.rungs.emplace_back(fetch_model(store, rung.path, deep, false)).tier = rung.tier;
+        if (guesses[i].animations) shipment.animations = fetch_model(store, *guesses[i].animations, deep, false);
+        run_gate(master, shipment);
+        if (shipment.skipped_clips) skipped_clips = true;
+        return verdicts_of(std::move(shipment));
+    });
+    report.not_checked = {"freshness"};
+    if (skipped_clips) report.not_checked.emplace_back("clips");
+    return report;
+}
+
+VerifyReport verify_by_pattern(const std::vector<Source>& sources, Store& store, const VerifyOptions& options) {
+    check_pattern(options.pattern, sources.size());
+    if (!options.clips_pattern.empty()) check_pattern(options.clips_pattern, 1);
+    std::vector<Guess> guesses;
+    for (const Source& source : sources) {
+        const std::vector<int>& tiers = options.tiers.empty() ? source.settings.tiers : options.tiers;
+        Guess& guess = guesses.emplace_back(expand_pattern(options.pattern, source, tiers));
+        if (options.clips_pattern.empty() || source.animations.empty()) continue;
+        guess.animations = expand_pattern(options.clips_pattern, source, tiers).front().path;
+    }
+    return verify_guessed(sources, guesses, store, options.deep);
 }
 
 /// A rung of ours keeps its clips in another file, and has a tier; the manifest above it says which.
@@ -95,72 +160,70 @@ void complete_from_manifest(const Path& rung, Shipment& shipment) {
     }
 }
 
-VerifyReport verify_one_file(Source source, const VerifyOptions& options) {
+std::optional<int> one_tier(const VerifyOptions& options) {
+    if (options.tiers.empty()) return std::nullopt;
+    if (options.tiers.size() > 1 || find_tier(default_conventions(), options.tiers.front()) == nullptr) {
+        fail("one file has one tier", "use 1024, 512, 256 or 128");
+    }
+    return options.tiers.front();
+}
+
+VerifyReport verify_local_file(const Source& source, const VerifyOptions& options) {
     const Path path = options.shipped;
     Shipment shipment{.deep = options.deep, .source_path = source.model.string()};
     about_file(options.shipped, [&] {
         const GltfFile file = open_gltf(path, fs::absolute(path).parent_path());
         shipment.rungs.push_back({{.file = options.shipped},
                                   options.deep ? read_model(file) : read_outline(file.json.view()),
-                                  options.tier});
-        if (!options.deep) return;
-        for (const Image& image : shipment.rungs.front().reading->model.images)
-            about_image(image, [&] { check_image(image.bytes.view()); });
+                                  one_tier(options)});
+        if (options.deep) check_images(shipment.rungs.front().reading->model);
     });
     if (!shipment.rungs.front().reading->model.source_hash.empty()) complete_from_manifest(path, shipment);
-    // Another optimiser takes a character and its file of clips one at a time.
-    if (!shipment.animations && shipment.rungs.front().reading->model.clips.empty()) source.animations.clear();
-    return judge_each({source}, [&](const Source& /*source*/, const SourceFiles& /*files*/, const Master& master) {
-        run_gate(master, shipment);
-        return verdicts_of(std::move(shipment));
-    });
+    VerifyReport report =
+        judge_each({source}, [&](std::size_t /*index*/, const SourceFiles& /*files*/, const Master& master) {
+            run_gate(master, shipment);
+            return verdicts_of(shipment);
+        });
+    if (shipment.skipped_clips) report.not_checked.emplace_back("clips");
+    return report;
 }
 
-VerifyReport verify_any(const VerifyOptions& options) {
-    const Library library = find_sources(options.source);
-    if (options.tier && find_tier(default_conventions(), *options.tier) == nullptr) {
-        fail("there is no tier " + std::to_string(*options.tier), "use 1024, 512, 256 or 128");
+VerifyReport verify_library(const std::vector<Source>& sources, const VerifyOptions& options) {
+    const bool is_url = is_http_url(options.shipped);
+    Path path = is_url ? url_path(options.shipped) : options.shipped;
+    if (path.filename() == manifest_name) path = path.has_parent_path() ? path.parent_path() : ".";
+    if (!is_url && !fs::exists(path))
+        throw Error(
+            {options.shipped, "unreadable", "there is no such file or folder", "name a path, or an http or https URL"});
+    const bool is_one_file = is_url ? has_model_extension(path) : !fs::is_directory(path);
+    if (is_one_file && (fs::is_directory(options.source) || !options.pattern.empty())) {
+        fail("one shipped file can be compared only with its one source, and needs no pattern",
+             "name that source, or the shipped folder");
     }
-    Path shipped = options.shipped;
-    if (shipped.filename() == manifest_name) shipped = shipped.has_parent_path() ? shipped.parent_path() : ".";
-    if (!fs::exists(shipped))
-        throw Error({options.shipped, "unreadable", "there is no such file or folder", "check the path"});
-    if (fs::is_directory(shipped)) return verify_release(library, *open_folder_store(shipped.string()), options);
-    if (fs::is_directory(options.source)) {
-        throw Error({options.shipped, "bad-usage", "one file cannot be compared with a folder of sources",
-                     "name its one source, or the built folder"});
-    }
-    return verify_one_file(library.sources.front(), options);
+    if (is_one_file && !is_url) return verify_local_file(sources.front(), options);
+
+    const std::unique_ptr<Store> store = is_url ? open_http_store(options.shipped) : open_folder_store(path.string());
+    VerifyReport report =
+        is_one_file ? verify_guessed(sources, std::vector(1, Guess{std::vector(1, PatternFile{"", one_tier(options)})}),
+                                     *store, options.deep)
+        : options.pattern.empty() ? verify_release(sources, *store, options)
+                                  : verify_by_pattern(sources, *store, options);
+    store->report_traffic(report);
+    return report;
 }
 
 }  // namespace
 
 VerifyReport verify(const VerifyOptions& options) {
     VerifyReport report;
-    or_throw([&] { with_threads(options.threads, [&] { report = verify_any(options); }); });
-    for (FileVerdict& verdict : report.files) {
-        if (options.strict) add_problems(verdict.failures, std::exchange(verdict.warnings, {}), "");
-    }
+    or_throw([&] {
+        with_threads(options.threads, [&] { report = verify_library(find_sources(options.source).sources, options); });
+    });
+    if (!options.strict) return report;
+    for (const Problem& warning : std::exchange(report.warnings, {}))
+        report.files.push_back({.file = warning.file, .warnings = {warning}});
+    for (FileVerdict& verdict : report.files) add_problems(verdict.failures, std::exchange(verdict.warnings, {}), "");
     return report;
-}
-
-bool passed(const VerifyReport& report) {
-    return report.errors.empty() &&
-           std::ranges::all_of(report.files, [](const FileVerdict& file) { return file.failures.empty(); });
-}
-
-std::string to_json(const VerifyReport& report) {
-    OrderedJson files = OrderedJson::array();
-    for (const FileVerdict& verdict : report.files) {
-        OrderedJson file{{"asset", verdict.asset}, {"file", verdict.file}, {"ok", verdict.failures.empty()}};
-        if (verdict.surface_error) file["surfaceError"] = *verdict.surface_error;
-        if (verdict.motion_error) file["motionError"] = *verdict.motion_error;
-        file["failures"] = to_json_list(verdict.failures);
-        file["warnings"] = to_json_list(verdict.warnings);
-        files.push_back(std::move(file));
-    }
-    return to_pretty_text(
-        {{"ok", passed(report)}, {"files", std::move(files)}, {"errors", to_json_list(report.errors)}});
 }
 
 }  // namespace shipshape

@@ -1,0 +1,20 @@
+#include "base/temporary_folder.h"
+
+#include <cerrno>
+#include <cstdlib>
+
+namespace shipshape {
+
+TemporaryFolder::TemporaryFolder() {
+    std::string name = (std::filesystem::temp_directory_path() / "shipshape-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr)
+        throw std::filesystem::filesystem_error("", name, {errno, std::generic_category()});
+    path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace shipshape

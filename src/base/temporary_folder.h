@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/files.h"
+
+namespace shipshape {
+
+/// A new folder in the system's temporary one, removed with all in it when this goes.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    [[nodiscard]] const Path& path() const { return path_; }
+
+private:
+    Path path_;
+};
+
+}  // namespace shipshape

@@ -1,0 +1,226 @@
+#include "controls/catalogue.h"
+
+#include <algorithm>
+
+#include "controls/specimen.h"
+#include "model/pose.h"
+
+namespace shipshape::controls {
+namespace {
+
+using Controls = std::vector<Control>;
+
+/// Limits are written out here, and not read from the conventions, so that a change to one is caught.
+Control at_limit(std::string name, std::string rule, double limit, const std::function<void(Trial&, double)>& spoil,
+                 Gate gate = Gate::usual) {
+    return {std::move(name), std::move(rule), [=](Trial& t) { spoil(t, 1.05 * limit); },
+            [=](Trial& t) { spoil(t, 0.95 * limit); }, gate};
+}
+
+Quat tilt(double angle_deg) {
+    return Quat(Eigen::AngleAxisd(radians(angle_deg), Vec3::UnitZ()));
+}
+
+/// Undoes a bare pivot.
+void load_pivot(Model& model, const std::string& part) {
+    std::swap(node_of(model, part).mesh, node_of(model, "geo_" + part).mesh);
+}
+
+/// As a quantiser does: centres the arm's vertices, and puts the offset on the node that holds them.
+void quantise_arm(Model& model, const std::string& holder) {
+    const Vec3 center(0, 0.5, 0);
+    shift(mesh_of(model, holder), -center);
+    node_of(model, holder).rest.translation += center;
+}
+
+Controls source_controls() {
+    const auto in_both = [](const std::function<void(Model&, double)>& spoil) {
+        return [=](Trial& t, double amount) {
+            spoil(t.source, amount);
+            t.copy = t.source;
+        };
+    };
+    return {
+        at_limit("origin off hub", "off-hub", 0.02,
+                 in_both([](Model& m, double off) { shift(mesh_of(m, "geo_rotor_top"), {off, 0, 0}); })),
+        at_limit("tilted axis", "off-axis", 1.5,
+                 in_both([](Model& m, double deg) { node_of(m, "geo_rotor_top").rest.rotation = tilt(deg); })),
+        {"child named like its part, in the source", "turns-twice",
+         [](Trial& t) {
+             add_node(t.source, {.name = "rotor_top.001"}, index_of(t.source, "rotor_top"));
+             t.copy = t.source;
+         }},
+        {"rotor with no clear axis",
+         "no-clear-axis",
+         [](Trial& t) {
+             Primitive& blades = mesh_of(t.source, "geo_rotor_top").primitives.front();
+             blades.indices.resize(blades.indices.size() * 3 / 4);
+             for (std::size_t v = 0; v < 8; ++v) blades.attributes.front().at(v)[1] += 0.5F;
+             t.copy = t.source;
+         },
+         {},
+         Gate::strict},
+        {"rotor with several axes",
+         "axis-chosen",
+         [](Trial& t) {
+             mesh_of(t.source, "geo_rotor_top") = mesh_of(t.source, "hull");
+             node_of(t.source, "geo_rotor_top").rest = {{0, -0.5, 0}, Quat::Identity(), {1, 1, 0.5}};
+             t.copy = t.source;
+         },
+         {},
+         Gate::strict},
+        {"mesh on the source's pivot",
+         "source-mesh-on-pivot",
+         [](Trial& t) {
+             load_pivot(t.source, "arm_throw");
+             node_of(t.source, "geo_arm_throw").name = node_of(t.copy, "geo_arm_throw").name = "grip";
+             add_node(t.copy, {.mesh = std::exchange(node_of(t.copy, "grip").mesh, -1)}, index_of(t.copy, "arm_throw"));
+         },
+         {},
+         Gate::strict},
+    };
+}
+
+Controls part_controls() {
+    return {
+        {"mesh on the pivot",
+         "mesh-on-pivot",
+         [](Trial& t) { load_pivot(t.copy, "arm_throw"); },
+         {},
+         Gate::usual,
+         "mesh-missing"},
+        {"pivot moved by quantisation", "pivot-moved",
+         [](Trial& t) {
+             load_pivot(t.copy, "arm_throw");
+             node_of(t.copy, "geo_arm_throw").name.clear();
+             quantise_arm(t.copy, "arm_throw");
+         },
+         [](Trial& t) { quantise_arm(t.copy, "geo_arm_throw"); }, Gate::usual, "mesh-on-pivot"},
+        at_limit("pivot moved", "pivot-moved", 0.02,
+                 [](Trial& t, double off) { node_of(t.copy, "arm_throw").rest.translation.y() += off; }),
+        at_limit("pivot moved through its parent", "pivot-moved", 0.02,
+                 [](Trial& t, double off) { node_of(t.copy, "mast").rest.translation.x() += off; }),
+        at_limit("pivot tilted", "pivot-tilted", 1.5,
+                 [](Trial& t, double deg) { node_of(t.copy, "arm_throw").rest.rotation = tilt(deg); }),
+        {"child named like a part", "turns-twice",
+         [](Trial& t) { node_of(t.copy, "geo_rotor_top").name = "rotor_top_mesh"; },
+         [](Trial& t) { node_of(t.copy, "geo_rotor_top").name = "mesh_rotor_top"; }},
+        {"part missing", "part-missing", [](Trial& t) { node_of(t.copy, "arm_throw").name = "Object_7"; }},
+        {"part re-parented", "part-reparented", [](Trial& t) { reparent(t.copy, "rotor_top", "hull"); }},
+        {"part without its triangles", "mesh-missing", [](Trial& t) { node_of(t.copy, "geo_arm_throw").mesh = -1; }},
+    };
+}
+
+Controls rig_controls(double size_m) {
+    return {
+        {"socket pruned", "socket-missing", [](Trial& t) { prune_last(t.copy); }},
+        {"socket re-parented", "socket-reparented", [](Trial& t) { reparent(t.copy, "muzzle", "mast"); }},
+        at_limit("socket moved", "socket-moved", 0.005 * size_m,
+                 [](Trial& t, double off) { node_of(t.copy, "muzzle").rest.translation.z() += off; }),
+        at_limit("socket tilted", "socket-tilted", 1.5,
+                 [](Trial& t, double deg) { node_of(t.copy, "muzzle").rest.rotation = tilt(deg); }),
+        {"bone renamed", "bone-missing", [](Trial& t) { node_of(t.copy, "TailTip").name = "Bone.001"; }},
+        {"bone re-parented", "bone-reparented", [](Trial& t) { reparent(t.copy, "TailTip", "hull"); }},
+        {"joints reordered", "joints-changed", [](Trial& t) { std::ranges::reverse(t.copy.skins.front().joints); }},
+        {"clip dropped", "clip-missing", [](Trial& t) { t.copy.clips.clear(); }},
+        at_limit("clip stretched", "clip-duration", 1.0 / 30,
+                 [](Trial& t, double more_s) {
+                     t.copy.clips.front().tracks.front().times_s.back() += static_cast<float>(more_s);
+                 }),
+        {"morph target renamed", "morph-missing",
+         [](Trial& t) { mesh_of(t.copy, "flag").carried.extras = R"({"targetNames":["0"]})"; }},
+        {"custom property lost", "property-missing", [](Trial& t) { node_of(t.copy, "hatch").carried.extras.clear(); }},
+        {"custom property re-parented", "property-reparented", [](Trial& t) { reparent(t.copy, "hatch", "mast"); }},
+    };
+}
+
+Controls measured_controls(double size_m) {
+    return {
+        at_limit(
+            "surface out of place", "surface-off", 0.005 * size_m,
+            [](Trial& t, double off) { shift(mesh_of(t.copy, "hull"), {off, 0, 0}); }, Gate::deep),
+        {"morph target flattened",
+         "surface-off",
+         [](Trial& t) { std::ranges::fill(mesh_of(t.copy, "flag").primitives.front().morphs[0][0].values, 0.0F); },
+         {},
+         Gate::deep},
+        {"skin weights lost",
+         "surface-off",
+         [](Trial& t) {
+             std::ranges::fill(mesh_of(t.copy, "tail").primitives.front().attributes.front().values, 0.0F);
+         },
+         {},
+         Gate::deep},
+        at_limit(
+            "clip out of place", "motion-off", 0.001 * size_m,
+            [](Trial& t, double off) { t.copy.clips.front().tracks.front().keys.at(1)[1] += static_cast<float>(off); },
+            Gate::deep),
+    };
+}
+
+/// Warnings in another optimiser's file, so they are run with `--strict`.
+Controls lesser_controls() {
+    Controls controls{
+        {"plain node missing", "node-missing", [](Trial& t) { node_of(t.copy, "marker").name = "Empty"; }},
+        {"plain node re-parented", "node-reparented", [](Trial& t) { reparent(t.copy, "marker", "mast"); }},
+        {"plain node moved", "node-moved", [](Trial& t) { node_of(t.copy, "marker").rest.translation.x() = 1; }},
+        {"children reordered", "node-reordered",
+         [](Trial& t) { std::ranges::reverse(node_of(t.copy, "hull").children); }},
+        {"material renamed", "material-missing", [](Trial& t) { t.copy.materials.front().json = "{}"; }},
+        {"morph weights changed", "morph-weights-changed", [](Trial& t) { mesh_of(t.copy, "flag").weights = {1}; }},
+        {"camera dropped", "camera-missing", [](Trial& t) { node_of(t.copy, "camera").camera = -1; }},
+        {"light dropped", "light-missing", [](Trial& t) { node_of(t.copy, "lamp").carried.extensions.clear(); }},
+        {"copyright dropped", "copyright-missing", [](Trial& t) { t.copy.copyright.clear(); }},
+    };
+    for (Control& control : controls) control.gate = Gate::strict;
+    return controls;
+}
+
+Controls release_controls() {
+    using Spoil = std::function<void(Release&, ManifestAsset&)>;
+    const auto in_release = [](std::string name, std::string rule, const Spoil& spoil) {
+        const auto broken = [=](Trial& t) {
+            t.spoil_release = [=](Release& r) { spoil(r, r.manifest.assets.begin()->second); };
+        };
+        return Control{std::move(name), std::move(rule), broken,
+                       [](Trial& t) { t.spoil_release = [](Release& /*sound*/) {}; }};
+    };
+    const auto replace = [](Release& release, std::string& path, const Bytes& bytes) {
+        path = hashed_name("other", bytes, "bin");
+        release.files[path] = bytes;
+    };
+    return {
+        in_release("asset not in the manifest", "asset-missing",
+                   [](Release& r, ManifestAsset& /*asset*/) { r.manifest.assets.clear(); }),
+        in_release("rung missing", "file-missing",
+                   [](Release& r, ManifestAsset& asset) { r.files.erase(asset.models.front().path); }),
+        in_release("source changed since", "stale",
+                   [](Release& /*release*/, ManifestAsset& asset) { asset.source_hash = "older"; }),
+        in_release("rung damaged", "hash-differs",
+                   [](Release& r, ManifestAsset& asset) { ++r.files.at(asset.models.front().path).back(); }),
+        in_release("rung truncated", "unreadable",
+                   [=](Release& r, ManifestAsset& asset) {
+                       Bytes half = r.files.at(asset.models.front().path);
+                       half.resize(half.size() / 2);
+                       replace(r, asset.models.front().path, half);
+                   }),
+        in_release("manifest miscounts", "manifest-wrong",
+                   [](Release& /*release*/, ManifestAsset& asset) { ++asset.models.front().triangles; }),
+        in_release("sidecar emptied", "sidecar-wrong",
+                   [=](Release& r, ManifestAsset& asset) { replace(r, asset.sidecar, {'{', '}'}); }),
+    };
+}
+
+}  // namespace
+
+std::vector<Control> catalogue() {
+    const double size_m = model_size_m(make_specimen());
+    Controls all;
+    for (const Controls& group : {source_controls(), part_controls(), rig_controls(size_m), measured_controls(size_m),
+                                  lesser_controls(), release_controls()}) {
+        all.insert(all.end(), group.begin(), group.end());
+    }
+    return all;
+}
+
+}  // namespace shipshape::controls

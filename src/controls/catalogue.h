@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "contract/manifest.h"
+#include "model/model.h"
+
+namespace shipshape::controls {
+
+/// A built folder with one asset, before it is written.
+struct Release {
+    Manifest manifest;
+    std::map<std::string, Bytes> files;
+};
+
+/// What a control may spoil. Both models begin as the specimen.
+struct Trial {
+    Model source;
+    Model copy;
+    std::function<void(Release&)> spoil_release;  ///< When set, the copy is shipped in a built folder.
+};
+
+enum class Gate : std::uint8_t { usual, strict, deep };
+
+/// A model that is broken in one way, and its sound twin.
+struct Control {
+    std::string name;
+    std::string rule;  ///< It must fail by this rule,
+    std::function<void(Trial&)> broken;
+    std::function<void(Trial&)> twin;  ///< Empty for the specimen itself.
+    Gate gate = Gate::usual;
+    std::string also;  ///< and by no other but this, which the same fault cannot help breaking.
+};
+
+/// At least one for every rule of the gate. Where a rule has a limit, the broken model is 5% outside it and its twin
+/// 5% inside.
+std::vector<Control> catalogue();
+
+}  // namespace shipshape::controls

@@ -1,0 +1,106 @@
+#include "controls/controls.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/hash.h"
+#include "base/json.h"
+#include "base/temporary_folder.h"
+#include "controls/specimen.h"
+#include "gltf/write.h"
+#include "prepare/master.h"
+
+namespace shipshape::controls {
+namespace {
+
+void put(const Path& path, ByteView bytes) {
+    write_file(path, bytes, Durability::process_crash);
+}
+
+void write_release(Trial& trial, const Bytes& source, const Path& folder) {
+    trial.copy.source_hash = content_hash(source);
+    const Bytes rung = write_glb(trial.copy);
+    const Master master = prepare(trial.source, default_conventions());
+    const std::string sidecar = to_pretty_text(to_sidecar(master.model, master.unit, ClipPlace::in_rungs));
+    const ManifestAsset asset{
+        "source.glb",
+        trial.copy.source_hash,
+        hashed_name("source", bytes_of(sidecar), "json"),
+        "",
+        {{1024, hashed_name("source.1024", rung, "glb"), rung.size(), drawn_triangles(trial.copy)}}};
+    Release release{{{{"source", asset}}},
+                    {{asset.models.front().path, rung}, {asset.sidecar, Bytes(sidecar.begin(), sidecar.end())}}};
+    trial.spoil_release(release);
+    for (const auto& [path, bytes] : release.files) put(folder / path, bytes);
+    put(folder / manifest_name, bytes_of(write_manifest(release.manifest)));
+}
+
+std::vector<std::string> failed_rules(const std::function<void(Trial&)>& spoil, Gate gate) {
+    Trial trial{make_specimen(), make_specimen()};
+    if (spoil) spoil(trial);
+    const TemporaryFolder folder;
+    const Bytes source = write_glb(trial.source);
+    const Path shipped = folder.path() / (trial.spoil_release ? "out" : "copy.glb");
+    put(folder.path() / "source.glb", source);
+    if (trial.spoil_release) {
+        write_release(trial, source, shipped);
+    } else {
+        put(shipped, write_glb(trial.copy));
+    }
+    const VerifyReport report = verify({.source = folder.path() / "source.glb",
+                                        .shipped = shipped.string(),
+                                        .deep = gate == Gate::deep,
+                                        .strict = gate == Gate::strict});
+    std::set<std::string> rules;
+    for (const Problem& error : report.errors) rules.insert(error.rule);
+    for (const FileVerdict& file : report.files) {
+        for (const Problem& failure : file.failures) rules.insert(failure.rule);
+    }
+    return {rules.begin(), rules.end()};
+}
+
+}  // namespace
+
+std::vector<Outcome> run(const std::vector<Control>& controls) {
+    std::vector<Outcome> outcomes;
+    for (const Control& control : controls) {
+        Outcome outcome{control.name, control.rule, failed_rules(control.broken, control.gate),
+                        failed_rules(control.twin, control.gate)};
+        std::vector<std::string> reasons = outcome.broken_failed_by;
+        std::erase(reasons, control.also);
+        outcome.holds = reasons == std::vector{control.rule} && outcome.twin_failed_by.empty();
+        outcomes.push_back(std::move(outcome));
+    }
+    return outcomes;
+}
+
+VerifyReport to_report(const std::vector<Outcome>& outcomes) {
+    VerifyReport report;
+    for (const Outcome& outcome : outcomes) {
+        FileVerdict& verdict = report.files.emplace_back("controls", outcome.name);
+        if (outcome.holds) continue;
+        verdict.failures.push_back(
+            {outcome.name, "control",
+             fmt::format("it should fail by {} and its twin pass, but they failed by [{}] and [{}]", outcome.rule,
+                         fmt::join(outcome.broken_failed_by, ", "), fmt::join(outcome.twin_failed_by, ", ")),
+             "do not rely on this build of the gate, and report this to Shipshape"});
+    }
+    return report;
+}
+
+std::string to_json(const std::vector<Outcome>& outcomes) {
+    OrderedJson list = OrderedJson::array();
+    for (const Outcome& outcome : outcomes) {
+        list.push_back({{"name", outcome.name},
+                        {"rule", outcome.rule},
+                        {"ok", outcome.holds},
+                        {"failedBy", outcome.broken_failed_by},
+                        {"twinFailedBy", outcome.twin_failed_by}});
+    }
+    return to_pretty_text({{"ok", std::ranges::all_of(outcomes, &Outcome::holds)}, {"controls", std::move(list)}});
+}
+
+}  // namespace shipshape::controls

@@ -1,0 +1,175 @@
+#include "shipshape/sync.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "base/files.h"
+#include "base/problem_json.h"
+#include "contract/manifest.h"
+#include "net/s3.h"
+#include "publish/prune.h"
+
+namespace shipshape {
+namespace {
+
+namespace fs = std::filesystem;
+using Sizes = std::map<std::string, std::uint64_t>;
+
+constexpr const char* for_ever = "public, max-age=31536000, immutable";
+constexpr const char* json_type = "application/json";
+
+std::set<std::string> files_named_by(ByteView manifest, const std::string& where) {
+    std::set<std::string> files;
+    for (const auto& [id, asset] : about_file(where, [&] { return read_manifest(manifest); }).assets) {
+        for (const std::string& path : files_of(asset)) files.insert(path);
+    }
+    return files;
+}
+
+/// One run. The bucket's manifest is the only object that is ever replaced. It carries the name of a copy of the
+/// manifest before it, so one conditional write changes both the current release and the previous one.
+class Sync {
+public:
+    explicit Sync(const SyncOptions& options)
+        : options_(options),
+          manifest_(read_file(options.built / manifest_name)),
+          bucket_(options.destination, options.endpoint) {
+        for (const std::string& path : files_named_by(manifest_.view(), (options.built / manifest_name).string())) {
+            if (!fs::is_regular_file(options.built / path))
+                refuse_file(path, "the manifest names it, but it is missing");
+            local_[path] = fs::file_size(options.built / path);
+        }
+    }
+
+    SyncReport run() {
+        const std::optional<StoredObject> live = bucket_.get(manifest_name);
+        const std::set<std::string> live_files =
+            live ? files_named_by(live->bytes, bucket_.locate(manifest_name)) : std::set<std::string>();
+        const Sizes stored = bucket_.list();
+        report_ = {.manifest_changed = !is_ours(live), .dry_run = options_.dry_run};
+        upload_missing(stored);
+        report_.already_there = local_.size() - report_.uploaded.size();
+        if (report_.manifest_changed && !options_.dry_run) {
+            replace_manifest(live);
+            // Another run's --prune may have taken files for leftovers before the manifest named them.
+            upload_missing(bucket_.list());
+        }
+        if (options_.prune && live) prune(stored, *live, live_files);
+        if (options_.prune && !live) delete_all_but({}, stored);
+        return std::move(report_);
+    }
+
+private:
+    [[noreturn]] void refuse_file(const std::string& path, const std::string& cause) const {
+        throw Error({(options_.built / path).string(), "file-missing", cause, "build again, and then sync"});
+    }
+
+    [[nodiscard]] bool is_ours(const std::optional<StoredObject>& manifest) const {
+        return manifest && text_of(manifest->bytes) == text_of(manifest_.view());
+    }
+
+    void upload_missing(const Sizes& stored) {
+        std::vector<std::string> missing;
+        for (const auto& [path, size] : local_) {
+            const auto found = stored.find(path);
+            if (found != stored.end() && found->second == size) continue;
+            missing.push_back(path);
+            report_.uploaded_bytes += size;
+        }
+        std::mutex progress;
+        std::size_t done = 0;
+        for_each_concurrently(missing.size(), [&](std::size_t i) {
+            const std::string& path = missing[i];
+            const Blob bytes = read_file(options_.built / path);
+            if (!name_matches(path, bytes.view()))
+                refuse_file(path, "its bytes do not have the hash in its name: it was changed or damaged");
+            if (!options_.dry_run)
+                bucket_.put(path, {bytes.view(), path.ends_with(".glb") ? "model/gltf-binary" : json_type, for_ever});
+            const std::scoped_lock lock(progress);
+            if (options_.on_progress) options_.on_progress(++done, missing.size());
+        });
+        report_.uploaded.insert(report_.uploaded.end(), missing.begin(), missing.end());
+    }
+
+    static std::string copy_name(const StoredObject& manifest) {
+        return hashed_name("manifest", manifest.bytes, "json");
+    }
+
+    void replace_manifest(const std::optional<StoredObject>& live) {
+        if (live) bucket_.put(copy_name(*live), {live->bytes, json_type, for_ever});
+        const Upload upload{manifest_.view(), json_type, "no-cache", live ? copy_name(*live) : "",
+                            live ? live->etag : ""};
+        // A write whose answer was lost fails its own condition when it is tried again.
+        if (bucket_.put(manifest_name, upload) || is_ours(bucket_.get(manifest_name))) return;
+        throw Error({bucket_.locate(manifest_name), "sync-conflict",
+                     "another sync replaced it while this one ran, and that release stands",
+                     "if this one is the newer, run again"});
+    }
+
+    void prune(const Sizes& stored, const StoredObject& was_live, std::set<std::string> kept) {
+        if (report_.manifest_changed) {
+            kept.insert(copy_name(was_live));
+        } else if (!was_live.note.empty()) {
+            const std::optional<StoredObject> previous = bucket_.get(was_live.note);
+            if (!previous) {
+                skip_pruning("the copy of the previous manifest is gone");
+                return;
+            }
+            kept.merge(files_named_by(previous->bytes, bucket_.locate(was_live.note)));
+            kept.insert(was_live.note);
+        }
+        delete_all_but(std::move(kept), stored);
+    }
+
+    /// Only what was there before this run began can go, so a run that began later loses none of its uploads.
+    void delete_all_but(std::set<std::string> kept, const Sizes& stored) {
+        for (const auto& [path, size] : local_) kept.insert(path);
+        std::vector<std::string> doomed = prunable(stored, kept);
+        if (!options_.dry_run && !doomed.empty()) {
+            if (!is_ours(bucket_.get(manifest_name))) {
+                skip_pruning("another sync has replaced the manifest since");
+                return;
+            }
+            for_each_concurrently(doomed.size(), [&](std::size_t i) { bucket_.remove(doomed[i]); });
+        }
+        report_.deleted = std::move(doomed);
+    }
+
+    void skip_pruning(const std::string& reason) {
+        report_.warnings.push_back(
+            {bucket_.locate(""), "not-pruned", "nothing was deleted, since " + reason, "prune with the next release"});
+    }
+
+    const SyncOptions& options_;
+    Blob manifest_;
+    Bucket bucket_;
+    Sizes local_;
+    SyncReport report_;
+};
+
+}  // namespace
+
+SyncReport sync_release(const SyncOptions& options) {
+    SyncReport report;
+    or_throw([&] {
+        if (!fs::exists(options.built / manifest_name)) {
+            throw Error({options.built.string(), "unreadable", "there is no manifest there",
+                         "name the folder that shipshape build wrote"});
+        }
+        report = Sync(options).run();
+    });
+    return report;
+}
+
+std::string to_json(const SyncReport& report) {
+    return to_pretty_text({{"ok", true},
+                           {"dryRun", report.dry_run},
+                           {"uploaded", report.uploaded},
+                           {"uploadedBytes", report.uploaded_bytes},
+                           {"alreadyThere", report.already_there},
+                           {"manifestChanged", report.manifest_changed},
+                           {"deleted", report.deleted},
+                           {"warnings", to_json_list(report.warnings)}});
+}
+
+}  // namespace shipshape
