@@ -24,6 +24,43 @@ struct Sample {
     Contact contact;  ///< Its distance may be too high, unless it is promising.
 };
 
+/// Whether every point between `corners` is within `goal` of one of two triangles that share an edge. The plane that
+/// halves the angle between those cuts the region in two, and each half is judged at its own corners.
+bool two_cover(const Surface& surface, const std::array<std::uint32_t, 2>& pair, const std::array<Vec3, 3>& corners,
+               double goal) {
+    const std::array triangles{surface.corners(pair[0]), surface.corners(pair[1])};
+    const auto lone_corner = [&](std::size_t own) {
+        const auto is_lone = [&](const Vec3& corner) {
+            return std::ranges::find(triangles[1 - own], corner) == triangles[1 - own].end();
+        };
+        return std::ranges::count_if(triangles[own], is_lone) == 1
+                   ? std::ranges::find_if(triangles[own], is_lone) - triangles[own].begin()
+                   : -1;
+    };
+    const std::array lone{lone_corner(0), lone_corner(1)};
+    if (lone[0] < 0 || lone[1] < 0) return false;
+    const Vec3& hinge = triangles[0][(lone[0] + 1) % 3];
+    const Vec3 along = triangles[0][(lone[0] + 2) % 3] - hinge;
+    const auto wing = [&](std::size_t own) {
+        return Vec3(along.cross(triangles[own][lone[own]] - hinge).cross(along).normalized());
+    };
+    const Vec3 toward_first = wing(0) - wing(1);
+
+    const auto is_near = [&](std::size_t own, const Vec3& point) {
+        return distance_to_triangle(surface, pair[own], point) <= goal;
+    };
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Vec3& next = corners[(i + 1) % 3];
+        const double here = toward_first.dot(corners[i] - hinge);
+        const double there = toward_first.dot(next - hinge);
+        if (!is_near(here >= 0 ? 0 : 1, corners[i])) return false;
+        if ((here >= 0) == (there >= 0)) continue;
+        const Vec3 cut = corners[i] + here / (here - there) * (next - corners[i]);
+        if (!is_near(0, cut) || !is_near(1, cut)) return false;
+    }
+    return true;
+}
+
 class Search {
 public:
     Search(const SurfaceIndex& to, const DeviationQuery& query, double largest)
@@ -85,7 +122,10 @@ private:
         for (const auto* candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
             if (std::find(candidates.begin(), candidate, *candidate) == candidate && covers(*candidate)) return true;
         }
-        return false;
+        // Without this, a sheet at an even distance would be halved all along every edge of the other.
+        const std::uint32_t first = a.contact.triangle;
+        const std::uint32_t second = b.contact.triangle != first ? b.contact.triangle : c.contact.triangle;
+        return second != first && two_cover(to_.surface(), {first, second}, {a.point, b.point, c.point}, goal);
     }
 
     /// Halves the longest edge. Returns whether it met a gap.
@@ -132,7 +172,7 @@ void in_runs(std::size_t count, const SurfaceIndex& to, const DeviationQuery& qu
 }  // namespace
 
 Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangles, const SurfaceIndex& to,
-                    const DeviationQuery& query, std::vector<std::uint32_t>& guesses) {
+                    DeviationQuery query, std::vector<std::uint32_t>& guesses) {
     std::vector<std::uint32_t> visible;
     std::vector<bool> is_used(from.points.size());
     for (const std::uint32_t triangle : triangles) {
@@ -140,13 +180,13 @@ Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangle
         visible.push_back(triangle);
         for (const std::uint32_t corner : from.triangles[triangle]) is_used[corner] = true;
     }
-    if (visible.empty() || to.surface().triangles.empty()) {
-        Box bounds;
-        for (std::size_t i = 0; i < from.points.size(); ++i) {
-            if (is_used[i]) bounds.extend(from.points[i]);
-        }
-        return {std::max(query.known, diagonal(bounds))};
+    Box bounds;
+    for (std::size_t i = 0; i < from.points.size(); ++i) {
+        if (is_used[i]) bounds.extend(from.points[i]);
     }
+    if (visible.empty() || to.surface().triangles.empty()) return {std::max(query.known, diagonal(bounds))};
+    // A pose can make a mesh far larger than its model is at rest, and the search must still end.
+    query.resolution = std::max(query.resolution, diagonal(bounds) / 500);
 
     Deviation result{query.known};
     guesses.resize(from.points.size());

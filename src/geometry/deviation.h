@@ -32,6 +32,6 @@ struct Deviation {
 /// The furthest that any point of some triangles of `from` lies from `to`: a one-sided Hausdorff distance, by branch
 /// and bound. `guesses` remembers a near triangle for each point of `from`, which speeds up the next pose.
 Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangles, const SurfaceIndex& to,
-                    const DeviationQuery& query, std::vector<std::uint32_t>& guesses);
+                    DeviationQuery query, std::vector<std::uint32_t>& guesses);
 
 }  // namespace shipshape

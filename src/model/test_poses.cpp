@@ -7,6 +7,7 @@
 namespace shipshape {
 namespace {
 
+constexpr std::size_t extreme_poses = 6;
 constexpr std::size_t most_clip_poses = 64;
 constexpr std::size_t most_candidates = 4096;
 
@@ -79,7 +80,8 @@ std::vector<TestPose> distinct_moments(const Model& model) {
     while (chosen.size() < most_clip_poses) {
         for (std::size_t i = 0; i < points.size(); ++i) gap[i] = std::min(gap[i], (points[i] - latest).squaredNorm());
         const auto farthest = static_cast<std::size_t>(std::ranges::max_element(gap) - gap.begin());
-        if (gap[farthest] < 1e-3F) break;
+        // The first few are the extremes, however slight; after them, poses within a few degrees tell nothing new.
+        if (gap[farthest] < (chosen.size() < extreme_poses ? 1e-3F : 2e-2F)) break;
         chosen.push_back(candidates[farthest]);
         latest = points[farthest];
     }

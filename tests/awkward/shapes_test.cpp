@@ -297,6 +297,12 @@ TEST(AwkwardMeshes, DegenerateTrianglesChangeNothingThatIsSeen) {
     EXPECT_LE(drawn_triangles(shipped.rungs[3]), 50);
 }
 
+TEST(AwkwardMeshes, AMeshThatAClipMakesHugeStillBuilds) {
+    Model model = model_of(ball(Vec3::Zero(), 1, 4));
+    model.clips.push_back({"Grow", {track(0, Channel::scale, {0, 1}, {1, 1, 1, 1e6, 1e6, 1e6})}});
+    EXPECT_EQ(drawn_triangles(Shipped(model).rungs[3]), drawn_triangles(model)) << "no collapse stays within the bound";
+}
+
 TEST(AwkwardMeshes, AMeshOfOnlyDegenerateTrianglesBuilds) {
     Model model = model_of(ball(Vec3::Zero(), 1, 6));
     add_mesh(model, "speck", box({0, 2, 0}, Vec3::Zero()));

@@ -97,9 +97,9 @@ TEST(Shaft, TheHintChoosesBetweenTheAxesOfTwoSteepBladesAndSaysSo) {
 
 TEST(Shaft, AShapeThatDoesNotRepeatHasNone) {
     Primitive chair;
-    join(chair, box({0, 0, 0}, {1, 0.1, 0.7}));
-    join(chair, box({0.45, 0.6, 0}, {0.1, 1.2, 0.7}));
-    join(chair, box({-0.2, 0.3, 0.5}, {0.5, 0.2, 0.3}));
+    join_positions(chair, box({0, 0, 0}, {1, 0.1, 0.7}));
+    join_positions(chair, box({0.45, 0.6, 0}, {0.1, 1.2, 0.7}));
+    join_positions(chair, box({-0.2, 0.3, 0.5}, {0.5, 0.2, 0.3}));
     EXPECT_FALSE(fit_shaft(placed(chair, Affine::Identity()), Vec3::UnitY()).has_value());
     EXPECT_FALSE(fit_shaft({}, Vec3::UnitY()).has_value());
     EXPECT_FALSE(fit_shaft({{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, {{0, 1, 2}}}, Vec3::UnitY()).has_value());

@@ -6,7 +6,7 @@
 
 namespace shipshape::test {
 
-void join(Primitive& whole, const Primitive& more, const Affine& frame) {
+void join_positions(Primitive& whole, const Primitive& more, const Affine& frame) {
     if (whole.attributes.empty()) set_attribute(whole.attributes, "POSITION", 3, {});
     const auto first = static_cast<std::uint32_t>(whole.vertex_count());
     for (const std::uint32_t index : more.indices) whole.indices.push_back(first + index);
@@ -20,7 +20,7 @@ Primitive rotor(const RotorShape& shape) {
     std::mt19937 random(shape.seed);
     std::uniform_real_distribution<double> either_way(-1, 1);
     Primitive whole;
-    join(whole, ball(Vec3::Zero(), 0.13, 6));
+    join_positions(whole, ball(Vec3::Zero(), 0.13, 6));
     for (int blade = 0; blade < shape.blades; ++blade) {
         const double length_m = 1 + (shape.inequality * either_way(random));
         const double angle = radians(360.0 * blade / shape.blades) + (shape.inequality * either_way(random));
@@ -30,9 +30,9 @@ Primitive rotor(const RotorShape& shape) {
             return Vec3(0.08 + ((length_m - 0.08) * v), 0.15 * half_chord * std::sin(radians(360 * u)),
                         half_chord * std::cos(radians(360 * u)));
         });
-        join(whole, foil,
-             Affine(Eigen::AngleAxisd(angle, Vec3::UnitY()) *
-                    Eigen::AngleAxisd(radians(shape.pitch_deg), Vec3::UnitX())));
+        join_positions(whole, foil,
+                       Affine(Eigen::AngleAxisd(angle, Vec3::UnitY()) *
+                              Eigen::AngleAxisd(radians(shape.pitch_deg), Vec3::UnitX())));
     }
     for (float& value : whole.attributes.front().values)
         value += static_cast<float>(shape.noise_m * either_way(random));
@@ -41,11 +41,11 @@ Primitive rotor(const RotorShape& shape) {
 
 Primitive drum(int sides, double width_m) {
     Primitive whole;
-    join(whole, sheet(sides, 3, [&](double u, double v) {
-             const double radius_m = v < 0.1 || v > 0.9 ? 0 : 1;
-             return Vec3(radius_m * std::sin(radians(360 * u)), v < 0.5 ? -width_m / 2 : width_m / 2,
-                         radius_m * std::cos(radians(360 * u)));
-         }));
+    join_positions(whole, sheet(sides, 3, [&](double u, double v) {
+                       const double radius_m = v < 0.1 || v > 0.9 ? 0 : 1;
+                       return Vec3(radius_m * std::sin(radians(360 * u)), v < 0.5 ? -width_m / 2 : width_m / 2,
+                                   radius_m * std::cos(radians(360 * u)));
+                   }));
     return whole;
 }
 

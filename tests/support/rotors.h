@@ -23,6 +23,6 @@ Primitive rotor(const RotorShape& shape);
 Primitive drum(int sides, double width_m);
 
 /// Adds the triangles of `more`, moved by `frame`. Only positions are kept.
-void join(Primitive& whole, const Primitive& more, const Affine& frame = Affine::Identity());
+void join_positions(Primitive& whole, const Primitive& more, const Affine& frame = Affine::Identity());
 
 }  // namespace shipshape::test

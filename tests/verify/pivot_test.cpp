@@ -22,7 +22,7 @@ Model helicopter(const std::string& name, const Affine& rotor_frame) {
     Model model;
     const int body = add_mesh(model, "body", ball({0, 1, 0}, 0.8));
     Primitive blades;
-    join(blades, rotor({.blades = 3}), rotor_frame);
+    join_positions(blades, rotor({.blades = 3}), rotor_frame);
     const int part = add_mesh(model, name, blades, body);
     add_empty(model, "tip_light", part, rotor_frame * Vec3(1, 0, 0));
     return model;
@@ -99,8 +99,8 @@ TEST(Pivot, ASecondRunChangesNothing) {
         const Workspace w;
         Model source = helicopter("rotor_main", tilted_hub());
         source.meshes[1].primitives = {{}};
-        join(source.meshes[1].primitives[0], rotor({.blades = blades, .inequality = 0.03, .noise_m = 0.004}),
-             tilted_hub());
+        join_positions(source.meshes[1].primitives[0], rotor({.blades = blades, .inequality = 0.03, .noise_m = 0.004}),
+                       tilted_hub());
         pivot({w.put("heli.glb", source), w.root / "once.glb", true});
         pivot({w.root / "once.glb", w.root / "twice.glb", true});
         EXPECT_EQ(bytes_in(w.root / "once.glb"), bytes_in(w.root / "twice.glb")) << blades;
