@@ -127,7 +127,12 @@ private:
                   .wants_identity = true,
                   .has_enough = [](ByteView start) { return start.size() >= bytes_wanted(start); }});
         if (!response) return std::nullopt;
-        if (response->status == 416) return whole(path);
+        if (response->status == 416) {
+            // That is the right answer only for an empty file.
+            std::optional<Fetched> fetched = whole(path);
+            if (fetched && fetched->size > 0) spoils_ranges_ = true;
+            return fetched;
+        }
         if (response->status != 200 && response->status != 206) refuse(path, *response);
         const std::string range = response->header("content-range");
         const std::string coding = response->header("content-encoding");
@@ -136,8 +141,10 @@ private:
         const std::optional<std::uint64_t> size =
             is_part ? whole_number(range.substr(range.find('/') + 1))
                     : whole_number(response->header("content-length")).value_or(received);
+        // A proxy can pass on a range as if it were the file, which would look like a truncated upload.
+        const bool may_be_part = !is_part && received == length && size == length;
         // Without the file's length, a truncated upload would pass.
-        const bool is_usable = (coding.empty() || coding == "identity") && size &&
+        const bool is_usable = (coding.empty() || coding == "identity") && size && !may_be_part &&
                                (!is_part || (range.starts_with(fmt::format("bytes 0-{}/", received - 1)) &&
                                              received == std::min(length, *size)));
         if (!is_usable || (!is_part && *size > length && file_kind(response->body) == FileKind::glb))

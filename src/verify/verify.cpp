@@ -192,6 +192,9 @@ VerifyReport verify_library(const std::vector<Source>& sources, const VerifyOpti
     const bool is_url = is_http_url(options.shipped);
     Path path = is_url ? url_path(options.shipped) : options.shipped;
     if (path.filename() == manifest_name) path = path.has_parent_path() ? path.parent_path() : ".";
+    // The text is not shown, since it may hold a password.
+    if (!is_url && options.shipped.find("://") != std::string::npos)
+        fail("the URL does not begin with http:// or https://", "give the address that players download from");
     if (!is_url && !fs::exists(path))
         throw Error(
             {options.shipped, "unreadable", "there is no such file or folder", "name a path, or an http or https URL"});

@@ -43,7 +43,7 @@ async function built(name: Collection['name'], whole: string): Promise<Collectio
       outcome = shipshape('build', sourceFolder, '-o', outFolder, '--no-cache');
     } catch (error) {
       // The other processes are waiting for a record, whatever it says.
-      outcome = { status: null, stdout: '', transcript: String(error) };
+      outcome = { status: null, stdout: '', stderr: '', transcript: String(error) };
     }
     writeFileSync(`${record}.part`, JSON.stringify(outcome));
     renameSync(`${record}.part`, record);

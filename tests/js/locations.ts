@@ -8,3 +8,8 @@ export const program = resolve(process.env.SHIPSHAPE ?? join(checkout, 'build/sh
 /** Scripts to run with Node.js. */
 export const gltfTransformScript = join(checkout, 'node_modules/.bin/gltf-transform');
 export const gltfpackScript = join(checkout, 'node_modules/.bin/gltfpack');
+
+/** Programs that the set-up installs. */
+export const nginxProgram = join(checkout, '.deps/env/sbin/nginx');
+export const minioProgram = join(checkout, '.deps/env/bin/minio');
+export const xmllintProgram = join(checkout, '.deps/env/bin/xmllint');
