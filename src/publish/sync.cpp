@@ -18,6 +18,9 @@ using Sizes = std::map<std::string, std::uint64_t>;
 constexpr const char* for_ever = "public, max-age=31536000, immutable";
 constexpr const char* json_type = "application/json";
 
+/// The note on a first release. A manifest with no note was put there by another tool.
+constexpr const char* no_previous = "none";
+
 std::set<std::string> files_named_by(ByteView manifest, const std::string& where) {
     std::set<std::string> files;
     for (const auto& [id, asset] : about_file(where, [&] { return read_manifest(manifest); }).assets) {
@@ -52,10 +55,12 @@ public:
         if (report_.manifest_changed && !options_.dry_run) {
             replace_manifest(live);
             // Another run's --prune may have taken files for leftovers before the manifest named them.
-            upload_missing(bucket_.list());
+            const Sizes left = bucket_.list();
+            upload_missing(left);
+            if (live && !left.contains(copy_name(*live))) upload_copy(*live);
         }
         if (options_.prune && live) prune(stored, *live, live_files);
-        if (options_.prune && !live) delete_all_but({}, stored);
+        if (options_.prune && !live) prune_nothing(stored, "there was no manifest to say what players still use");
         return std::move(report_);
     }
 
@@ -95,9 +100,13 @@ private:
         return hashed_name("manifest", manifest.bytes, "json");
     }
 
+    void upload_copy(const StoredObject& manifest) {
+        bucket_.put(copy_name(manifest), {manifest.bytes, json_type, for_ever});
+    }
+
     void replace_manifest(const std::optional<StoredObject>& live) {
-        if (live) bucket_.put(copy_name(*live), {live->bytes, json_type, for_ever});
-        const Upload upload{manifest_.view(), json_type, "no-cache", live ? copy_name(*live) : "",
+        if (live) upload_copy(*live);
+        const Upload upload{manifest_.view(), json_type, "no-cache", live ? copy_name(*live) : no_previous,
                             live ? live->etag : ""};
         // A write whose answer was lost fails its own condition when it is tried again.
         if (bucket_.put(manifest_name, upload) || is_ours(bucket_.get(manifest_name))) return;
@@ -109,10 +118,13 @@ private:
     void prune(const Sizes& stored, const StoredObject& was_live, std::set<std::string> kept) {
         if (report_.manifest_changed) {
             kept.insert(copy_name(was_live));
-        } else if (!was_live.note.empty()) {
+        } else if (was_live.note.empty()) {
+            prune_nothing(stored, "another tool wrote the manifest, so the previous release is unknown");
+            return;
+        } else if (was_live.note != no_previous) {
             const std::optional<StoredObject> previous = bucket_.get(was_live.note);
             if (!previous) {
-                skip_pruning("the copy of the previous manifest is gone");
+                prune_nothing(stored, "the copy of the previous manifest is gone");
                 return;
             }
             kept.merge(files_named_by(previous->bytes, bucket_.locate(was_live.note)));
@@ -121,10 +133,18 @@ private:
         delete_all_but(std::move(kept), stored);
     }
 
+    [[nodiscard]] std::vector<std::string> leftovers(std::set<std::string> kept, const Sizes& stored) const {
+        for (const auto& [path, size] : local_) kept.insert(path);
+        return prunable(stored, kept);
+    }
+
+    void prune_nothing(const Sizes& stored, const std::string& reason) {
+        if (!leftovers({}, stored).empty()) skip_pruning(reason);
+    }
+
     /// Only what was there before this run began can go, so a run that began later loses none of its uploads.
     void delete_all_but(std::set<std::string> kept, const Sizes& stored) {
-        for (const auto& [path, size] : local_) kept.insert(path);
-        std::vector<std::string> doomed = prunable(stored, kept);
+        std::vector<std::string> doomed = leftovers(std::move(kept), stored);
         if (!options_.dry_run && !doomed.empty()) {
             if (!is_ours(bucket_.get(manifest_name))) {
                 skip_pruning("another sync has replaced the manifest since");
