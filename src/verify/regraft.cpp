@@ -4,17 +4,23 @@
 #include <ranges>
 #include <set>
 
-#include "contract/node_match.h"
 #include "edit/bare_pivots.h"
 #include "edit/move_pivot.h"
+#include "verify/match_by_place.h"
 #include "verify/rules.h"
 
 namespace shipshape {
 namespace {
 
-bool is_same_place(const Affine& a, const Affine& b) {
-    return a.linear().isApprox(b.linear(), 1e-6) &&
-           (a.translation() - b.translation()).norm() <= 1e-6 * (a.linear().norm() + a.translation().norm());
+/// As near as floats can be.
+constexpr double exact = 1e-6;
+
+/// gltf-transform leaves out numbers within 1e-5 of their defaults, and along a chain of bones that adds up.
+constexpr double optimiser_rounding = 1e-4;
+
+bool is_same_place(const Affine& a, const Affine& b, double precision = exact) {
+    return a.linear().isApprox(b.linear(), precision) &&
+           (a.translation() - b.translation()).norm() <= precision * (a.linear().norm() + a.translation().norm());
 }
 
 class Regrafter {
@@ -22,7 +28,7 @@ public:
     Regrafter(const Master& master, const Model& shipped)
         : master_(master),
           source_(master.model),
-          match_(match_nodes(source_, shipped)),
+          match_(match_by_place(source_, shipped)),
           source_world_(rest_stance(source_).world),
           drawn_world_(rest_stance(shipped).world),
           is_part_(source_.nodes.size()),
@@ -97,11 +103,12 @@ private:
         if (is_loaded) {
             result_.new_holders[twin] = move_mesh_to_child(model_, twin, mesh_name);
             match_.to_source.push_back(-1);
-            drawn_world_.push_back(Affine(drawn_world_[twin]));
+            drawn_world_.push_back(drawn_world_[twin]);
         }
         const bool is_socket =
             std::ranges::find(master_.unit.sockets, node, &Socket::node) != master_.unit.sockets.end();
-        if ((is_part_[node] && (is_loaded || has_moved)) || (is_socket && has_moved))
+        const bool was_off = !is_same_place(drawn_world_[twin], source_world_[node], optimiser_rounding);
+        if ((is_part_[node] && (is_loaded || was_off)) || (is_socket && was_off))
             result_.pivots.push_back(node_label(source_, node));
         if (is_part_[node]) name_mesh_children(node, twin, mesh_name);
     }
@@ -152,7 +159,8 @@ private:
             const Affine was = to_matrix(node.rest);
             if (!keeps_own_transform(twin)) {
                 const Node& own = source_.nodes[match_.to_source[twin]];
-                if (!is_same_place(was, to_matrix(own.rest))) {
+                const bool is_bound = is_bone[twin] || is_animated(model_, twin);
+                if (!is_same_place(was, to_matrix(own.rest), is_bound ? optimiser_rounding : exact)) {
                     node.rest = own.rest;
                     node.matrix = own.matrix;
                 }
@@ -160,8 +168,9 @@ private:
                 set_rest(model_, twin, above.inverse() * drawn_world_[twin]);
             }
             world[twin] = above * to_matrix(node.rest);
-            const bool breaks_clip = !is_same_place(was, to_matrix(node.rest)) && is_animated(model_, twin);
-            if (breaks_clip || (is_bone[twin] && !world[twin].isApprox(drawn_world_[twin], 1e-4))) {
+            const bool breaks_clip =
+                !is_same_place(was, to_matrix(node.rest), optimiser_rounding) && is_animated(model_, twin);
+            if (breaks_clip || (is_bone[twin] && !world[twin].isApprox(drawn_world_[twin], optimiser_rounding))) {
                 fail("it cannot be repaired: the optimiser rewrote " + node_label(model_, twin) +
                          " together with its clips or its skin",
                      "optimise it again, from the output of shipshape pivot");
