@@ -6,24 +6,33 @@ import { parseArgs } from 'node:util';
 
 import { checkout, corpusFolder, examplesFolder } from '../tests/js/locations.ts';
 import { readJson } from '../tests/js/release.ts';
+import { gateTable } from './gate.ts';
 import { speedTables } from './speed.ts';
 import { triangleTable } from './triangles.ts';
 import { sum } from './usage.ts';
 
-const usage = `usage: ./dev bench [speed|triangles] [--models DIR] [--repeats N]
+const usage = `usage: ./dev bench [speed|triangles|gate] [--models DIR] [--repeats N] [--assets N]
 
   speed          time and peak memory; on ../shared/corpus/heavy unless told
   triangles      triangles kept at equal error; on ../shared/corpus unless told
+  gate           what verify reads from nginx; on a generated library unless told
   --models DIR   measure these models; without the corpus, examples/models
-  --repeats N    runs of each command, of which the median counts (3)`;
+  --repeats N    runs of each command, of which the median counts (3)
+  --assets N     the size of the generated library (300)`;
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { models: { type: 'string' }, repeats: { type: 'string', default: '3' }, help: { type: 'boolean' } },
+  options: {
+    models: { type: 'string' },
+    repeats: { type: 'string', default: '3' },
+    assets: { type: 'string', default: '300' },
+    help: { type: 'boolean' },
+  },
 });
-const all = ['speed', 'triangles'];
+const all = ['speed', 'triangles', 'gate'];
 const wanted = positionals.length > 0 ? positionals : all;
-if (flags.help || !wanted.every((name) => all.includes(name)) || !(Number(flags.repeats) >= 1)) {
+const areCounts = [flags.repeats, flags.assets].every((count) => Number(count) >= 1);
+if (flags.help || !wanted.every((name) => all.includes(name)) || !areCounts) {
   console.log(usage);
   process.exit(flags.help ? 0 : 2);
 }
@@ -49,6 +58,7 @@ try {
     for (const section of speedTables(models, Number(flags.repeats), scratch)) console.log(`${section}\n`);
   }
   if (wanted.includes('triangles')) console.log(await triangleTable(folderOr(corpusFolder), scratch));
+  if (wanted.includes('gate')) console.log(`\n${await gateTable(flags.models, Number(flags.assets), scratch)}`);
 } finally {
   rmSync(scratch, { recursive: true });
 }
