@@ -21,6 +21,9 @@ constexpr double most_rough_asymmetry = 0.15;
 /// Two blades that face an axis by this mean squared cosine (a pitch under about 25°) turn about it.
 constexpr double clear_facing = 0.8;
 
+/// Of mean squared distances along and from an axis; about six diameters long.
+constexpr double slender_ratio = 12;
+
 constexpr std::size_t fine_samples = 3000;
 constexpr std::size_t rough_samples = 250;
 
@@ -88,6 +91,7 @@ std::vector<Family> find_families(const SurfaceIndex& index, std::span<const Sur
     std::vector<Symmetry> found;
     for (const Vec3& axis : moments.axes) {
         std::vector<Symmetry> guesses;
+        guesses.reserve(tried_folds.size());
         for (const int folds : tried_folds)
             guesses.push_back(refine_symmetry(index, samples.first(64), {moments.centroid, axis, folds}, 0));
         const double least = std::ranges::min(guesses, {}, &Symmetry::residual).residual;
@@ -136,6 +140,12 @@ void keep_plausible(std::vector<Family>& families, std::span<const SurfaceSample
     };
     // A wheel also repeats when it is flipped over, about any of its spokes.
     const auto has_many_folds = [](const Family& family) { return family.folds_within(most_asymmetry) > 2; };
+    // But a slender bar is as likely to be two blades as a roller.
+    const auto is_slender = [&](const Family& family) {
+        const Profile profile = profile_of(samples, family.best());
+        return has_many_folds(family) && profile.along > slender_ratio * profile.across;
+    };
+    if (std::ranges::any_of(families, is_slender)) return;
     if (std::ranges::any_of(families, has_many_folds)) {
         keep_if_any(has_many_folds);
         const auto residual = [](const Family& family) {

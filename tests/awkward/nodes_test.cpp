@@ -57,13 +57,13 @@ TEST_P(EachTarget, MirroredAndSquashedNodesKeepTheirPictureWindingAndPivot) {
     Model model;
     const int parent = add_empty(model, "rig", -1, {1, 0, 0});
     model.nodes[parent].rest.scale = {-2, 0.5, 3};
-    const int rotor = add_mesh(model, "rotor", box(Vec3::Zero(), {2, 1, 1}), parent);
+    const int rotor = add_mesh(model, "rotor", box(Vec3::Zero(), {2, 1, 2}), parent);
     model.nodes[rotor].matrix = {0, 0, -1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1, 4, 1, 1};
     const Shipped shipped(model, GetParam());
     const Model& rung = shipped.rungs[0];
     EXPECT_EQ(rung.nodes[rotor].matrix, model.nodes[rotor].matrix);
-    EXPECT_LT(sampled_distance(drawn(rung), drawn(model_of(box({-1, 2, 3}, {2, 0.5, 6})))), 1e-3);
-    EXPECT_NEAR(signed_volume(drawn(rung)), -6, 0.01);
+    EXPECT_LT(sampled_distance(drawn(rung), drawn(model_of(box({-1, 2, 3}, {4, 0.5, 6})))), 1e-3);
+    EXPECT_NEAR(signed_volume(drawn(rung)), -12, 0.01);
     EXPECT_EQ(shipped.workspace.sidecar("unit")["parts"][0]["origin"], Json({-1, 2, 3}));
 }
 

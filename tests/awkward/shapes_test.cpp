@@ -300,7 +300,7 @@ TEST(AwkwardMeshes, DegenerateTrianglesChangeNothingThatIsSeen) {
 TEST(AwkwardMeshes, AMeshThatAClipMakesHugeStillBuilds) {
     Model model = model_of(ball(Vec3::Zero(), 1, 4));
     model.clips.push_back({"Grow", {track(0, Channel::scale, {0, 1}, {1, 1, 1, 1e6, 1e6, 1e6})}});
-    EXPECT_EQ(drawn_triangles(Shipped(model).rungs[3]), drawn_triangles(model)) << "no collapse stays within the bound";
+    EXPECT_EQ(drawn_triangles(Shipped(model).rungs[3]), 64 - 16) << "only those with no area, at the poles, can go";
 }
 
 TEST(AwkwardMeshes, AMeshOfOnlyDegenerateTrianglesBuilds) {

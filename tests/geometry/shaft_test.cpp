@@ -95,6 +95,15 @@ TEST(Shaft, TheHintChoosesBetweenTheAxesOfTwoSteepBladesAndSaysSo) {
         << "blades never turn about their span";
 }
 
+TEST(Shaft, ASlenderBarTurnsAboutWhicheverAxisItDeclares) {
+    const Surface bar = placed(box(Vec3::Zero(), {2, 0.1, 0.1}), Affine::Identity());
+    for (const Vec3& hint : {Vec3(1, 0, 0), Vec3(0, 1, 0)}) {
+        const Shaft shaft = fit_shaft(bar, hint).value();
+        EXPECT_GT(std::abs(shaft.direction.dot(hint)), 0.9999);
+        EXPECT_TRUE(shaft.was_chosen);
+    }
+}
+
 TEST(Shaft, AShapeThatDoesNotRepeatHasNone) {
     Primitive chair;
     join_positions(chair, box({0, 0, 0}, {1, 0.1, 0.7}));

@@ -97,7 +97,7 @@ TEST(Inspect, WarnsWhenTheTwoFilesOfAUnitDisagreeOnBones) {
 }
 
 TEST(Inspect, WarnsOfAPartThatHoldsItsOwnMesh) {
-    Model model = crate();
+    Model model = model_of(box({0, 0.1, 0}, {1, 0.2, 1}));
     model.nodes[0].name = "rotor";
     EXPECT_THAT(warned_rules(model), ElementsAre("source-mesh-on-pivot"));
 }
@@ -106,7 +106,8 @@ TEST(Inspect, TheSettingForALikelyPartMakesItOne) {
     for (const auto& [name, axis] : {std::pair{"car_wheel_front", Json{1, 0, 0}}, {"Propellers_Cube", Json{0, 0, 1}}}) {
         const Workspace workspace;
         Model model;
-        add_mesh(model, "shape", box({0, 0.5, 0}, Vec3::Ones()), add_empty(model, name));
+        const Vec3 disc = Vec3::Ones() - 0.8 * Vec3(axis.get<std::array<double, 3>>().data());
+        add_mesh(model, "shape", box(Vec3::Zero(), disc), add_empty(model, name, -1, {0, 0.5, 0}));
         workspace.put("unit.glb", model);
         ASSERT_THAT(warned_rules(workspace), ElementsAre("likely-part"));
         paste(workspace, inspected(workspace)["warnings"][0]["remedy"], "parts");
@@ -118,7 +119,7 @@ TEST(Inspect, TheSettingForALikelyPartMakesItOne) {
 TEST(Inspect, TheSettingForAChildThatWouldTurnTwiceLeavesOnePart) {
     const Workspace workspace;
     Model model;
-    add_mesh(model, "rotor_top.001", box({0, 0.5, 0}, Vec3::Ones()), add_empty(model, "rotor_top"));
+    add_mesh(model, "rotor_top.001", box({0, 0.1, 0}, {1, 0.2, 1}), add_empty(model, "rotor_top"));
     workspace.put("unit.glb", model);
     ASSERT_EQ(warned_rules(workspace).at(0), "turns-twice");
     paste(workspace, inspected(workspace)["warnings"][0]["remedy"], "parts");
