@@ -26,7 +26,7 @@ std::string file_key(const std::string& path) {
 std::string asset_key(const Source& source, const SourceFiles& files, const Recipe& recipe) {
     Hasher key = job_key("asset");
     key.add(source.id).add(source.relative).add(files.hash).add(files.bytes).add(source.settings.as_text);
-    key.add(recipe.target).add(recipe.textures).add(recipe.embed_clips);
+    key.add(recipe.target).add(recipe.textures).add(recipe.embed_clips).add(source.clips_owner);
     for (const Tier& tier : recipe.tiers) key.add(tier.id);
     return key.hex();
 }

@@ -24,7 +24,7 @@ std::optional<Blob> Cache::get(const std::string& key) const {
     if (std::error_code error; !is_on() || !std::filesystem::exists(path_of(key), error)) return std::nullopt;
     Blob entry;
     if (attempt("", [&] { entry = read_file(path_of(key)); }) || entry.size() < checksum_size) return std::nullopt;
-    const Blob bytes = entry.slice(checksum_size, entry.size() - checksum_size);
+    Blob bytes = entry.slice(checksum_size, entry.size() - checksum_size);
     if (!text_of(entry.view()).starts_with(checksum(key, bytes.view()))) return std::nullopt;
     return bytes;
 }

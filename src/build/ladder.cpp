@@ -6,9 +6,11 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "build/common_clips.h"
 #include "build/geometry_jobs.h"
 #include "build/texture_jobs.h"
 #include "edit/bare_pivots.h"
+#include "edit/clip_file.h"
 #include "geometry/weld.h"
 #include "gltf/glb.h"
 #include "gltf/write.h"
@@ -28,8 +30,8 @@ struct Ingredients {
     std::vector<Clip> shared_clips;
 };
 
-Ingredients run_jobs(const Master& master, const std::vector<ImageUse>& uses, const Recipe& recipe,
-                     Workshop& workshop) {
+Ingredients run_jobs(const Master& master, const std::vector<ImageUse>& uses, const ClipLayout& layout,
+                     const Recipe& recipe, Workshop& workshop) {
     const Model& model = master.model;
     Ingredients made{.images = std::vector<std::vector<Blob>>(uses.size())};
     std::vector<std::function<void()>> jobs;
@@ -39,8 +41,7 @@ Ingredients run_jobs(const Master& master, const std::vector<ImageUse>& uses, co
         std::vector<Clip> clips = compress_clips(model, size_m, master.conventions.limits.motion_share * size_m,
                                                  recipe.target == Target::web);
         for (std::size_t i = 0; i < clips.size(); ++i) {
-            const bool is_shared = !recipe.embed_clips && is_shared_clip(model, model.clips[i]);
-            (is_shared ? made.shared_clips : made.rung_clips).push_back(std::move(clips[i]));
+            (layout.is_shared[i] ? made.shared_clips : made.rung_clips).push_back(std::move(clips[i]));
         }
     });
     for (std::size_t i = 0; i < uses.size(); ++i) {
@@ -70,16 +71,6 @@ Model make_rung(Model rung, const Ingredients& made, std::size_t tier, Target ta
     // What is left is optional, so that a reader which lacks an extension still shows the model.
     rung.required_extensions.clear();
     return rung;
-}
-
-/// It has every node at the rungs' index, and no source hash, so that equal clips make equal files.
-Model make_animations(const Model& frame, std::vector<Clip> clips) {
-    Model model{.skins = frame.skins, .clips = std::move(clips), .scene = frame.scene, .copyright = frame.copyright};
-    for (const Node& node : frame.nodes)
-        model.nodes.push_back({node.name, node.parent, node.children, node.rest, node.matrix});
-    for (Skin& skin : model.skins) skin.carried = {};
-    for (const Scene& scene : frame.scenes) model.scenes.push_back({scene.name, scene.roots});
-    return model;
 }
 
 ShippedModel outline_of(const Blob& glb) {
@@ -142,14 +133,17 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
     for (Problem& fault : judge_source(master, source.relative).failures)
         warnings.push_back({"", fault.rule, fault.message, fault.remedy});
     warn_of_losses(master, recipe, warnings);
-    const ClipPlace place = recipe.embed_clips ? ClipPlace::in_rungs : ClipPlace::shared_when_possible;
+    const std::optional<CommonClips> common = source.clips_owner.empty() || recipe.embed_clips
+                                                  ? std::nullopt
+                                                  : build_common_clips(master, *files.animations, recipe, workshop);
+    const ClipLayout layout = common ? common->layout : usual_clip_layout(master.model, recipe.embed_clips);
     listing.sidecar =
-        add_file(built, source.id, blob_of(to_pretty_text(to_sidecar(master.model, master.unit, place))), "json");
+        add_file(built, source.id, blob_of(to_pretty_text(to_sidecar(master.model, master.unit, layout))), "json");
 
     std::vector<Mesh>& meshes = master.model.meshes;
     parallel_for(meshes.size(), [&](std::size_t i) { std::ranges::for_each(meshes[i].primitives, weld); });
     const std::vector<ImageUse> uses = separate_image_uses(master.model);
-    Ingredients made = run_jobs(master, uses, recipe, workshop);
+    Ingredients made = run_jobs(master, uses, layout, recipe, workshop);
 
     const Model frame = frame_of(master.model);
     const Compression compression = recipe.target == Target::web ? Compression::meshopt : Compression::none;
@@ -169,9 +163,10 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
             .error = rounded_up(made.geometry.tiers[tier].error_m / master.unit.size_m)};
     });
     if (!made.shared_clips.empty()) {
-        const Blob glb(write_glb(make_animations(frame, std::move(made.shared_clips)), compression));
+        const Blob glb =
+            common ? common->glb : Blob(write_glb(make_clip_file(frame, std::move(made.shared_clips)), compression));
         shipment.animations = outline_of(glb);
-        listing.animations = add_file(built, source.id + ".animations", glb, "glb");
+        listing.animations = add_file(built, (common ? source.clips_owner : source.id) + ".animations", glb, "glb");
         listing.animations_json_bytes = read_glb_lengths(glb.view()).json;
         report.animations_bytes = glb.size();
     }

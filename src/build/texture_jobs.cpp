@@ -2,7 +2,7 @@
 
 #include "base/file_kind.h"
 #include "base/limits.h"
-#include "prepare/master.h"
+#include "edit/check_images.h"
 
 namespace shipshape {
 namespace {

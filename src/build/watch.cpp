@@ -3,6 +3,7 @@
 #include <chrono>
 #include <thread>
 
+#include "base/folders.h"
 #include "base/hash.h"
 #include "gltf/file.h"
 #include "prepare/library.h"

@@ -55,6 +55,7 @@ using Action = std::function<Status(bool json)>;
 Action define_build(Command& command);
 Action define_verify(Command& command);
 Action define_inspect(Command& command);
+Action define_merge(Command& command);
 Action define_pivot(Command& command);
 Action define_repair(Command& command);
 Action define_sync(Command& command);

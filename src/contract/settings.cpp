@@ -19,8 +19,9 @@ namespace {
 constexpr const char* remedy = "correct it; docs/settings.md lists the keys and their values";
 
 std::vector<std::string_view> asset_keys() {
-    return {"target",    "textures", "tiers",   "embedClips",    "skip",  "maxTriangles", "ladder",          "limits",
-            "partWords", "parts",    "sockets", "socketAliases", "clips", "stateAliases", "weakStateAliases"};
+    return {"target",           "textures",   "tiers",  "embedClips", "skip",          "maxTriangles", "ladder",
+            "limits",           "partWords",  "parts",  "sockets",    "socketAliases", "clips",        "stateAliases",
+            "weakStateAliases", "animations", "ground", "faces",      "height",        "addSockets"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
@@ -116,6 +117,19 @@ void apply_numbers(const Field& layer, Conventions& conventions) {
     gate.motion_share = number_within(field["motion"], gate.motion_share, 0.00001, 0.1);
 }
 
+void apply_placement(const Field& layer, Placement& placement) {
+    placement.ground = layer["ground"].flag_or(placement.ground);
+    if (const Field faces = layer["faces"])
+        placement.faces = static_cast<Facing>(faces.choice({facing_names.begin(), facing_names.end()}));
+    if (const Field height = layer["height"]) placement.height_m = number_within(height, 1, 0.001, 100'000);
+    for (const auto& [name, field] : layer["addSockets"].members()) {
+        field.allow_only({"bone", "offset"});
+        std::erase_if(placement.sockets, [&](const AddedSocket& earlier) { return earlier.name == name; });
+        AddedSocket& socket = placement.sockets.emplace_back(name, field["bone"].text());
+        if (field["offset"]) std::ranges::copy(field["offset"].numbers(3), socket.offset_m.begin());
+    }
+}
+
 void apply(const Field& layer, Settings& settings) {
     if (const Field target = layer["target"]) {
         settings.target = static_cast<Target>(target.choice({target_names.begin(), target_names.end()}));
@@ -134,6 +148,11 @@ void apply(const Field& layer, Settings& settings) {
     }
     settings.embed_clips = layer["embedClips"].flag_or(settings.embed_clips);
     settings.skip = layer["skip"].flag_or(settings.skip);
+    settings.animations = layer["animations"].text_or(settings.animations);
+    const std::filesystem::path clips(settings.animations);
+    if (clips.is_absolute() || std::ranges::find(clips, "..") != clips.end())
+        layer["animations"].refuse("must be a path inside the source folder");
+    apply_placement(layer, settings.placement);
     apply_names(layer, settings.conventions);
     apply_numbers(layer, settings.conventions);
 }

@@ -10,14 +10,16 @@
 #include "base/bytes.h"
 #include "contract/conventions.h"
 #include "shipshape/formats.h"
+#include "shipshape/placement.h"
 
 namespace shipshape {
 
 constexpr const char* settings_name = "shipshape.json";
 
-/// In the order of `Target` and of `Textures`.
+/// In the order of `Target`, `Textures` and `Facing`.
 constexpr std::array<std::string_view, 3> target_names{"web", "godot", "plain"};
 constexpr std::array<std::string_view, 7> textures_names{"ktx2", "etc1s", "uastc", "webp", "avif", "core", "keep"};
+constexpr std::array<std::string_view, 5> facing_names{"+Z", "+X", "-Z", "-X", "auto"};
 
 /// All that `shipshape.json` says of one asset.
 struct Settings {
@@ -26,6 +28,8 @@ struct Settings {
     std::vector<int> tiers{1024, 512, 256, 128};
     bool embed_clips = false;
     bool skip = false;
+    std::string animations;  ///< A file of clips, from the source folder, in place of the one beside the model.
+    Placement placement;
     Conventions conventions = default_conventions();
     std::string as_text;  ///< The JSON that applied, for cache keys.
 };

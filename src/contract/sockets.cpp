@@ -4,6 +4,7 @@
 #include <map>
 
 #include "contract/names.h"
+#include "contract/own_extras.h"
 #include "model/pose.h"
 
 namespace shipshape {
@@ -59,6 +60,17 @@ std::vector<Socket> find_sockets(const Model& model, const Conventions& conventi
             socket.origin_in_model = bounds.min() + rule.fallback.cwiseProduct(bounds.sizes());
         }
         sockets.push_back(std::move(socket));
+    }
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        const Json declared = own_extra(model.nodes[node].carried, "socket");
+        if (!declared.is_string()) continue;
+        const Socket socket{declared.get<std::string>(), node, rest.world[node].translation()};
+        const auto same = std::ranges::find(sockets, socket.name, &Socket::name);
+        if (same == sockets.end()) {
+            sockets.push_back(socket);
+        } else if (!conventions.node_by_socket.contains(socket.name)) {
+            *same = socket;
+        }
     }
     return sockets;
 }

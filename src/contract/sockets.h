@@ -14,7 +14,7 @@ struct Socket {
     Vec3 origin_in_model = Vec3::Zero();
 };
 
-/// One for each socket of the conventions, in their order.
+/// One for each socket of the conventions, in their order, and then those that nodes declare in their extras.
 std::vector<Socket> find_sockets(const Model& model, const Conventions& conventions, const Box& bounds);
 
 }  // namespace shipshape

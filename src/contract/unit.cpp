@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "contract/gait.h"
+
 namespace shipshape {
 namespace {
 
@@ -39,27 +41,28 @@ OrderedJson socket_entry(const Model& model, const Socket& socket) {
         {"name", model.nodes[socket.node].name}, {"node", socket.node}, {"origin", to_list(socket.origin_in_model)}};
 }
 
-void add_clips(const Model& model, const Unit& unit, ClipPlace place, OrderedJson& sidecar) {
+void add_clips(const Model& model, const Unit& unit, const ClipLayout& layout, OrderedJson& sidecar) {
     OrderedJson pools = OrderedJson::object();
     OrderedJson others = OrderedJson::array();
     std::size_t shared = 0;
     for (std::size_t i = 0; i < model.clips.size(); ++i) {
         const Clip& clip = model.clips[i];
-        const bool is_shared = place == ClipPlace::shared_when_possible && is_shared_clip(model, clip);
+        const bool is_shared = layout.is_shared[i];
         const std::size_t index = is_shared ? shared++ : i - shared;
         const std::string& state = unit.clips[i].state;
-        (state.empty() ? others : pools[state])
-            .push_back({{"name", clip.name},
-                        {"index", index},
-                        {"file", is_shared ? "animations" : "model"},
-                        {"duration", tidy(duration_s(clip))}});
+        OrderedJson entry{{"name", clip.name},
+                          {"index", index},
+                          {"file", is_shared ? "animations" : "model"},
+                          {"duration", tidy(duration_s(clip))}};
+        if (const auto speed = state == "walk" ? ground_speed(model, clip) : std::nullopt)
+            entry["speed"] = tidy(*speed);
+        (state.empty() ? others : pools[state]).push_back(std::move(entry));
     }
     sidecar["clips"] = std::move(pools);
     sidecar["otherClips"] = std::move(others);
     if (shared == 0) return;
-    std::vector<int> nodes(model.nodes.size());
-    std::iota(nodes.begin(), nodes.end(), 0);
-    sidecar["animationNodes"] = nodes;
+    for (const int node : layout.nodes)
+        sidecar["animationNodes"].push_back(node < 0 ? OrderedJson() : OrderedJson(node));
 }
 
 }  // namespace
@@ -70,7 +73,14 @@ Unit find_unit(const Model& model, const Conventions& conventions) {
             find_sockets(model, conventions, bounds), file_clips(model, conventions)};
 }
 
-OrderedJson to_sidecar(const Model& model, const Unit& unit, ClipPlace place) {
+ClipLayout usual_clip_layout(const Model& model, bool embed_clips) {
+    ClipLayout layout{.nodes = std::vector<int>(model.nodes.size())};
+    std::iota(layout.nodes.begin(), layout.nodes.end(), 0);
+    for (const Clip& clip : model.clips) layout.is_shared.push_back(!embed_clips && is_shared_clip(model, clip));
+    return layout;
+}
+
+OrderedJson to_sidecar(const Model& model, const Unit& unit, const ClipLayout& layout) {
     const Box bounds = unit.bounds.isEmpty() ? Box(Vec3::Zero()) : unit.bounds;
     OrderedJson sidecar{{"format", "shipshape-unit"},
                         {"version", 1},
@@ -79,7 +89,7 @@ OrderedJson to_sidecar(const Model& model, const Unit& unit, ClipPlace place) {
                         {"sockets", OrderedJson::object()}};
     for (const Part& part : unit.parts) sidecar["parts"].push_back(part_entry(model, part));
     for (const Socket& socket : unit.sockets) sidecar["sockets"][socket.name] = socket_entry(model, socket);
-    add_clips(model, unit, place, sidecar);
+    add_clips(model, unit, layout, sidecar);
     sidecar["bones"] = OrderedJson::array();
     const std::vector<bool> is_bone = bone_flags(model);
     for (std::size_t node = 0; node < is_bone.size(); ++node) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "controls/specimen.h"
+#include "edit/clip_file.h"
 #include "model/pose.h"
 
 namespace shipshape::controls {
@@ -121,6 +122,11 @@ Controls rig_controls(double size_m) {
                  [](Trial& t, double deg) { node_of(t.copy, "muzzle").rest.rotation = tilt(deg); }),
         {"bone renamed", "bone-missing", [](Trial& t) { node_of(t.copy, "TailTip").name = "Bone.001"; }},
         {"bone re-parented", "bone-reparented", [](Trial& t) { reparent(t.copy, "TailTip", "hull"); }},
+        {"bone missing from the file of clips", "bones-differ",
+         [](Trial& t) {
+             node_of(t.clip_file.emplace(make_clip_file(t.source, t.source.clips)), "Tail").name = "Stump";
+         },
+         [](Trial& t) { t.clip_file = make_clip_file(t.source, t.source.clips); }},
         {"joints reordered", "joints-changed", [](Trial& t) { std::ranges::reverse(t.copy.skins.front().joints); }},
         {"clip dropped", "clip-missing", [](Trial& t) { t.copy.clips.clear(); }},
         at_limit("clip stretched", "clip-duration", 1.0 / 30,

@@ -21,6 +21,7 @@ struct Release {
 struct Trial {
     Model source;
     Model copy;
+    std::optional<Model> clip_file;               ///< When set, it lies beside the source.
     std::function<void(Release&)> spoil_release;  ///< When set, the copy is shipped in a built folder.
 };
 

@@ -24,14 +24,15 @@ void write_release(Trial& trial, const Bytes& source, const Path& folder) {
     trial.copy.source_hash = content_hash(source);
     const Bytes rung = write_glb(trial.copy);
     const Master master = prepare(trial.source, default_conventions());
-    const std::string sidecar = to_pretty_text(to_sidecar(master.model, master.unit, ClipPlace::in_rungs));
+    const std::string sidecar =
+        to_pretty_text(to_sidecar(master.model, master.unit, usual_clip_layout(master.model, true)));
     const ManifestAsset asset{
-        "source.glb",
+        "character.glb",
         trial.copy.source_hash,
         hashed_name("source", bytes_of(sidecar), "json"),
         "",
         {{1024, hashed_name("source.1024", rung, "glb"), rung.size(), drawn_triangles(trial.copy)}}};
-    Release release{{{{"source", asset}}},
+    Release release{{{{"character", asset}}},
                     {{asset.models.front().path, rung}, {asset.sidecar, Bytes(sidecar.begin(), sidecar.end())}}};
     trial.spoil_release(release);
     for (const auto& [path, bytes] : release.files) put(folder / path, bytes);
@@ -44,13 +45,14 @@ std::vector<std::string> failed_rules(const std::function<void(Trial&)>& spoil, 
     const TemporaryFolder folder;
     const Bytes source = write_glb(trial.source);
     const Path shipped = folder.path() / (trial.spoil_release ? "out" : "copy.glb");
-    put(folder.path() / "source.glb", source);
+    put(folder.path() / "character.glb", source);
+    if (trial.clip_file) put(folder.path() / "animations.glb", write_glb(*trial.clip_file));
     if (trial.spoil_release) {
         write_release(trial, source, shipped);
     } else {
         put(shipped, write_glb(trial.copy));
     }
-    const VerifyReport report = verify({.source = folder.path() / "source.glb",
+    const VerifyReport report = verify({.source = folder.path() / "character.glb",
                                         .shipped = shipped.string(),
                                         .deep = gate == Gate::deep,
                                         .strict = gate == Gate::strict});

@@ -17,7 +17,7 @@ bool rest_differs(const Trs& a, const Trs& b) {
            a.rotation.angularDistance(b.rotation) > radians(0.5) || !a.scale.isApprox(b.scale, 0.01);
 }
 
-Problems compare_bones(const Model& character, const Model& animations, const NodeMatch& match) {
+RigDifferences compare_bones(const Model& character, const Model& animations, const NodeMatch& match) {
     std::vector<bool> is_driven(animations.nodes.size());
     for (const Clip& clip : animations.clips) {
         for (const Track& track : clip.tracks) {
@@ -44,22 +44,23 @@ Problems compare_bones(const Model& character, const Model& animations, const No
             moved.push_back(node_label(character, node));
         }
     }
-    Problems warnings;
-    const auto report = [&](const std::vector<std::string>& bones, const std::string& how) {
-        if (!bones.empty()) warnings.push_back({"", "bones-differ", how + ": " + some_of(bones), same_rig_remedy});
+    RigDifferences differences;
+    const auto report = [](Problems& list, const std::vector<std::string>& bones, const std::string& how) {
+        if (!bones.empty()) list.push_back({"", "bones-differ", how + ": " + some_of(bones), same_rig_remedy});
     };
-    report(unbound, "the animations file moves bones that the character lacks, and those tracks are left out");
-    report(absent, "the animations file lacks bones of the character");
-    report(reparented, "bones have another parent in the animations file");
-    report(moved, "bones have another rest pose in the animations file");
-    return warnings;
+    report(differences.faults, absent, "the animations file lacks bones of the character");
+    report(differences.faults, reparented, "bones have another parent in the animations file");
+    report(differences.warnings, unbound,
+           "the animations file moves bones that the character lacks, and those tracks are left out");
+    report(differences.warnings, moved, "bones have another rest pose in the animations file");
+    return differences;
 }
 
 }  // namespace
 
-Problems attach_clips(Model& character, Model animations) {
+RigDifferences attach_clips(Model& character, Model animations) {
     const NodeMatch match = match_nodes(character, animations);
-    Problems warnings = compare_bones(character, animations, match);
+    RigDifferences differences = compare_bones(character, animations, match);
     for (std::size_t index = 0; index < animations.clips.size(); ++index) {
         Clip& clip = animations.clips[index];
         const bool had_tracks = !clip.tracks.empty();
@@ -72,7 +73,7 @@ Problems attach_clips(Model& character, Model animations) {
         for (Track& track : clip.tracks) track.node = match.to_source[track.node];
         character.clips.push_back(std::move(clip));
     }
-    return warnings;
+    return differences;
 }
 
 }  // namespace shipshape

@@ -5,8 +5,14 @@
 
 namespace shipshape {
 
-/// Adds the clips of a mesh-less file to the character that it belongs to, pairing their nodes by name. Warns where
-/// the two disagree on bone names, hierarchy or rest pose, and throws when a clip would move nothing.
-Problems attach_clips(Model& character, Model animations);
+/// Where a character and its file of clips disagree.
+struct RigDifferences {
+    Problems faults;    ///< A bone of the character is missing or has another parent, so a clip cannot play right.
+    Problems warnings;  ///< The file has more bones, or another rest pose.
+};
+
+/// Adds the clips of a mesh-less file to the character that it belongs to, pairing their nodes by name. Throws when a
+/// clip would move nothing.
+RigDifferences attach_clips(Model& character, Model animations);
 
 }  // namespace shipshape

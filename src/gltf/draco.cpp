@@ -71,6 +71,7 @@ Primitive read_draco(const Field& primitive, Accessors& accessors) {
         accessors.views().budget().charge(sizeof(float) * shape.width * mesh.num_points());
         result.attributes.push_back(read_attribute(mesh, id, shape));
         result.attributes.back().name = name;
+        if (name.starts_with("JOINTS_")) result.attributes.back().storage = Storage::uint16;
     }
     return result;
 }

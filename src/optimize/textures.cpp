@@ -38,6 +38,7 @@ private:
 
 std::vector<ImageUse> separate_image_uses(Model& model) {
     std::vector<ImageUse> texture_uses;
+    texture_uses.reserve(model.textures.size());
     for (const Texture& texture : model.textures) {
         texture_uses.push_back({.alpha = AlphaUse::data, .nearest = texture.nearest, .repeats = texture.repeats});
     }

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "base/folders.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -10,21 +13,6 @@ namespace shipshape {
 namespace {
 
 namespace fs = std::filesystem;
-
-void add_files(const Path& folder, std::vector<Path>& ancestors, std::vector<Path>& files) {
-    const Path real = fs::canonical(folder);
-    if (std::ranges::find(ancestors, real) != ancestors.end()) return;
-    ancestors.push_back(real);
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        if (entry.path().filename().string().starts_with('.')) continue;
-        if (std::error_code error; entry.is_directory(error)) {
-            add_files(entry.path(), ancestors, files);
-        } else {
-            files.push_back(entry.path());
-        }
-    }
-    ancestors.pop_back();
-}
 
 bool is_model_named(const Path& path, std::string_view stem) {
     return has_model_extension(path) && lower_case(path.stem().string()) == stem;
@@ -73,8 +61,8 @@ std::vector<Source> sources_in_folder(const Path& folder, Problems& warnings) {
         if (!is_new) entry->second.conflict = clash(entry->second.model, file, "the asset " + source.id);
     }
     if (!unread.empty()) {
-        warnings.push_back(
-            {folder.string(), "not-gltf", "FBX files are passed over: " + some_of(unread), "export them as glTF 2.0"});
+        warnings.push_back({folder.string(), "not-gltf", "FBX files are passed over: " + some_of(unread),
+                            "make units of them with shipshape merge"});
     }
     std::vector<Source> sources;
     sources.reserve(by_id.size());
@@ -82,19 +70,45 @@ std::vector<Source> sources_in_folder(const Path& folder, Problems& warnings) {
     return sources;
 }
 
+/// A file that the settings name as some asset's clips is not an asset itself.
+void assign_clip_files(const Path& root, std::vector<Source>& sources) {
+    std::set<Path> named;
+    for (Source& asset : sources) {
+        if (asset.settings.animations.empty()) continue;
+        const Path file = (root / asset.settings.animations).lexically_normal();
+        named.insert(file);
+        if (asset.model.lexically_normal() != file) asset.animations = file;
+    }
+    if (sources.size() > 1)
+        std::erase_if(sources, [&](const Source& asset) { return named.contains(asset.model.lexically_normal()); });
+}
+
+/// A file that cannot be read is left for its own asset to report.
+void find_clip_owners(std::vector<Source>& sources) {
+    std::map<std::uintmax_t, std::vector<Source*>> by_size;
+    for (Source& asset : sources) {
+        if (std::error_code error; fs::is_regular_file(asset.animations, error))
+            by_size[fs::file_size(asset.animations, error)].push_back(&asset);
+    }
+    for (const auto& [size, assets] : by_size) {
+        std::map<Path, std::string> hashes;
+        std::map<std::string, Source*> owners;
+        for (Source* asset : assets) {
+            std::string& hash = hashes[asset->animations];
+            if (assets.size() == 1 ||
+                (hash.empty() && attempt("", [&] { hash = content_hash(read_file(asset->animations).view()); })))
+                continue;
+            Source* owner = owners.try_emplace(hash, asset).first->second;
+            if (owner != asset) owner->clips_owner = asset->clips_owner = owner->id;
+        }
+    }
+}
+
 }  // namespace
 
 bool has_model_extension(const Path& path) {
     const std::string extension = lower_case(path.extension().string());
     return extension == ".glb" || extension == ".gltf";
-}
-
-std::vector<Path> visible_files(const Path& folder) {
-    std::vector<Path> ancestors;
-    std::vector<Path> files;
-    add_files(folder, ancestors, files);
-    std::ranges::sort(files);
-    return files;
 }
 
 Library find_sources(const Path& source) {
@@ -112,6 +126,7 @@ Library find_sources(const Path& source) {
         return fs::exists(settings_path) ? SettingsFile(read_file(settings_path).view()) : SettingsFile();
     });
     for (Source& asset : library.sources) asset.settings = settings.for_asset(asset.id);
+    assign_clip_files(root, library.sources);
     if (!is_folder) return library;
 
     for (const std::string& glob : settings.globs()) {
@@ -121,6 +136,7 @@ Library find_sources(const Path& source) {
                                     "write it as an id: a path with / and no extension; shipshape inspect lists them"});
     }
     std::erase_if(library.sources, [](const Source& asset) { return asset.settings.skip; });
+    find_clip_owners(library.sources);
     if (library.sources.empty()) {
         throw Error(
             {source.string(), "no-assets", "there is no .glb or .gltf to use in this folder", "check the path"});

@@ -17,6 +17,7 @@ struct Source {
     Path root;             ///< The folder that its URIs may not leave.
     std::string relative;  ///< `model`, from `root`.
     Settings settings;
+    std::string clips_owner;          ///< When several assets have equal files of clips, the first of them.
     std::optional<Problem> conflict;  ///< Why it cannot be built, if its name alone shows that.
 };
 
@@ -28,9 +29,6 @@ struct Library {
 /// The assets of one model or a folder, with the settings of the `shipshape.json` beside or in it. Files and folders
 /// whose names begin with a dot are passed over. Throws when there is no asset.
 Library find_sources(const Path& source);
-
-/// Every file under a folder that is not hidden, in order. Links are followed, but never round a loop.
-std::vector<Path> visible_files(const Path& folder);
 
 bool has_model_extension(const Path& path);
 

@@ -4,11 +4,12 @@
 #include <set>
 
 #include "base/hash.h"
-#include "base/parallel.h"
 #include "base/text.h"
 #include "edit/attach_clips.h"
 #include "edit/bare_pivots.h"
+#include "edit/check_images.h"
 #include "edit/mend.h"
+#include "edit/place.h"
 #include "gltf/read.h"
 #include "image/image.h"
 
@@ -47,22 +48,6 @@ SourceFiles open_source(const Source& source) {
     return files;
 }
 
-void about_image(const Image& image, const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const Error& error) {
-        Problem problem = error.problem();
-        if (problem.file.empty()) problem.message = "texture " + image.label + " " + problem.message;
-        throw Error(std::move(problem));
-    }
-}
-
-void check_images(const Model& model) {
-    parallel_for(model.images.size(), [&](std::size_t i) {
-        about_image(model.images[i], [&] { check_image(model.images[i].bytes.view()); });
-    });
-}
-
 std::uint64_t texture_gpu_bytes(const Model& model) {
     std::set<int> used;
     for (const Texture& texture : model.textures) used.insert(texture.image);
@@ -75,9 +60,10 @@ std::uint64_t texture_gpu_bytes(const Model& model) {
     return bytes;
 }
 
-Master prepare(Model model, const Conventions& conventions) {
+Master prepare(Model model, const Conventions& conventions, const Placement& placement) {
     Master master{.model = std::move(model), .conventions = conventions};
     master.warnings = mend(master.model);
+    place(master.model, placement);
     master.unit = find_unit(master.model, conventions);
     master.loaded_pivots = make_bare_pivots(master.model, master.unit.parts);
     warn_of_unused_settings(master.model, conventions, master.warnings);
@@ -90,12 +76,14 @@ Master prepare(const Source& source, const SourceFiles& files) {
         check_images(reading.model);
         const auto own_clips =
             std::ranges::count_if(reading.model.clips, [](const Clip& clip) { return !clip.tracks.empty(); });
+        RigDifferences rig;
         if (files.animations) {
-            about_file(source.animations.string(), [&] {
-                add_problems(reading.warnings, attach_clips(reading.model, read_model(*files.animations).model), "");
-            });
+            about_file(source.animations.string(),
+                       [&] { rig = attach_clips(reading.model, read_model(*files.animations).model); });
         }
-        Master master = prepare(std::move(reading.model), source.settings.conventions);
+        add_problems(reading.warnings, std::move(rig.warnings), "");
+        Master master = prepare(std::move(reading.model), source.settings.conventions, source.settings.placement);
+        master.rig_faults = std::move(rig.faults);
         master.warnings.insert(master.warnings.begin(), reading.warnings.begin(), reading.warnings.end());
         master.attached_clips = master.model.clips.size() - std::min<std::size_t>(own_clips, master.model.clips.size());
         master.gpu_bytes = reading.geometry_bytes + texture_gpu_bytes(master.model);

@@ -20,7 +20,8 @@ struct SourceFiles {
 
 SourceFiles open_source(const Source& source);
 
-/// A source as the user wants it shipped: mended, with its clips, and with bare pivots. It exists only in memory.
+/// A source as the user wants it shipped: mended, placed, with its clips, and with bare pivots. It exists only in
+/// memory.
 struct Master {
     Model model;
     Unit unit;
@@ -28,6 +29,7 @@ struct Master {
     std::vector<int> loaded_pivots;  ///< The parts that held their own mesh in the source.
     std::uint64_t gpu_bytes = 0;     ///< Of the source.
     std::size_t attached_clips = 0;  ///< The last of its clips, which came from `animations.glb`.
+    Problems rig_faults;             ///< Where that file does not fit the character.
     Problems warnings;
 };
 
@@ -35,13 +37,7 @@ struct Master {
 Master prepare(const Source& source, const SourceFiles& files);
 
 /// The same for a model that is already in memory.
-Master prepare(Model model, const Conventions& conventions);
-
-/// Runs `work` on an image's bytes, putting the image's name before any error.
-void about_image(const Image& image, const std::function<void()>& work);
-
-/// Refuses a truncated or damaged image, without decoding any.
-void check_images(const Model& model);
+Master prepare(Model model, const Conventions& conventions, const Placement& placement = {});
 
 /// What the images that textures use take on a GPU.
 std::uint64_t texture_gpu_bytes(const Model& model);

@@ -105,6 +105,7 @@ private:
         for (const int index : in_use) {
             const Skin& skin = source_.skins[index];
             std::vector<int> joints;
+            joints.reserve(skin.joints.size());
             for (const int joint : skin.joints) joints.push_back(pairing_.match.to_copy[joint]);
             // A bone that is gone has been reported as that.
             if (std::ranges::find(joints, -1) != joints.end()) continue;

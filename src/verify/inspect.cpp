@@ -53,6 +53,7 @@ std::vector<std::string> part_rows(const Master& master, const Fits& fits) {
 
 std::vector<std::string> socket_rows(const Master& master) {
     std::vector<std::string> rows;
+    rows.reserve(master.unit.sockets.size());
     for (const Socket& socket : master.unit.sockets) {
         rows.push_back(fmt::format("{}: {} at {}", socket.name,
                                    socket.node < 0 ? "(fallback)" : node_label(master.model, socket.node),
@@ -138,8 +139,7 @@ OrderedJson fit_entry(const Model& model, const Part& part, const HubFit& fit) {
 std::string to_json(const Source& source, const SourceFiles& files, const Master& master, const Fits& fits,
                     const Problems& warnings) {
     const Model& model = master.model;
-    OrderedJson json = to_sidecar(model, master.unit,
-                                  source.settings.embed_clips ? ClipPlace::in_rungs : ClipPlace::shared_when_possible);
+    OrderedJson json = to_sidecar(model, master.unit, usual_clip_layout(model, source.settings.embed_clips));
     json["sizes"] = {{"bytes", files.bytes},
                      {"gpuBytes", master.gpu_bytes},
                      {"triangles", drawn_triangles(model)},

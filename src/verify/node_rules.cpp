@@ -198,7 +198,8 @@ void check_clip_bones(const Pairing& animations, Findings& findings) {
         const int twin = animations.match.to_copy[node];
         if (twin < 0) {
             faults.add(Role::bone, "missing", node_label(source, node));
-        } else if (is_reparented(source, animations.copy, animations.match, node)) {
+        } else if (const int parent = source.nodes[node].parent;
+                   parent >= 0 && is_bone[parent] && is_reparented(source, animations.copy, animations.match, node)) {
             faults.add(Role::bone, "reparented", node_label(source, node));
         } else if (!is_same_transform(source.nodes[node].rest, animations.copy.nodes[twin].rest, 1e-4)) {
             faults.add(Role::bone, "moved", node_label(source, node));

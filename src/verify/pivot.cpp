@@ -6,6 +6,7 @@
 #include "base/problem_json.h"
 #include "base/text.h"
 #include "contract/joint_json.h"
+#include "contract/own_extras.h"
 #include "edit/attach_clips.h"
 #include "edit/bare_pivots.h"
 #include "edit/mend.h"
@@ -27,16 +28,13 @@ void declare_spin(Model& model, const std::string& name, const Conventions& conv
     for (int index = 0; index < std::ssize(model.nodes); ++index) {
         Node& node = model.nodes[index];
         if (node.name != name) continue;
-        Json extras = Json::parse(node.carried.extras.empty() ? "{}" : node.carried.extras);
-        if (!extras.is_object() || !extras.value("shipshape", Json::object()).is_object()) {
+        if (!own_extra(node.carried, "joint").is_null()) continue;
+        Joint joint = joint_by_any_word(name, conventions).value_or(Joint());
+        joint.kind = JointKind::spin;
+        if (!set_own_extra(node.carried, "joint", Json::parse(joint_text(with_fitted_axis(model, index, joint))))) {
             fail("the extras of " + name + " are not an object, so they cannot hold a joint",
                  "name the part in shipshape.json instead");
         }
-        if (extras["shipshape"].contains("joint")) continue;
-        Joint joint = joint_by_any_word(name, conventions).value_or(Joint());
-        joint.kind = JointKind::spin;
-        extras["shipshape"]["joint"] = Json::parse(joint_text(with_fitted_axis(model, index, joint)));
-        node.carried.extras = to_json_text(extras);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "edit/check_images.h"
 #include "gltf/glb.h"
 #include "verify/rules.h"
 
@@ -74,15 +75,26 @@ std::string first_difference(const OrderedJson& expected, const Json& shipped) {
     return path;
 }
 
-FileVerdict judge_sidecar(const Master& master, const ManifestAsset& listed, Store& store) {
+/// As the shipped files have it; as it should be, where they cannot be read.
+ClipLayout shipped_layout(const Master& master, const Shipment& shipment) {
+    if (!shipment.animations || !shipment.animations->reading || !shipment.rungs.front().reading)
+        return usual_clip_layout(master.model, !shipment.animations);
+    const Pairing rung = pair_up(master, shipment.rungs.front().reading->model);
+    const Pairing animations = pair_up(master, shipment.animations->reading->model);
+    ClipLayout layout{.nodes = animations.match.to_source};
+    for (const ShippedClip& clip : find_shipped_clips({&rung, &animations}))
+        layout.is_shared.push_back(clip.file != &rung);
+    return layout;
+}
+
+FileVerdict judge_sidecar(const Master& master, const ClipLayout& layout, const ManifestAsset& listed, Store& store) {
     FileVerdict verdict{.file = store.locate(listed.sidecar)};
     Findings findings(verdict, Maker::shipshape);
     const std::optional<Fetched> fetched = fetch(store, listed.sidecar, true, true, findings);
     if (!fetched) return verdict;
     or_unreadable(verdict, [&] {
-        const ClipPlace place = listed.animations.empty() ? ClipPlace::in_rungs : ClipPlace::shared_when_possible;
         const std::string lost =
-            first_difference(to_sidecar(master.model, master.unit, place), parse_json(fetched->bytes.view()));
+            first_difference(to_sidecar(master.model, master.unit, layout), parse_json(fetched->bytes.view()));
         if (!lost.empty())
             findings.fail("sidecar-wrong", lost + " does not agree with the source and its settings", rebuild);
     });
@@ -131,8 +143,9 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
     });
     if (!listed.animations.empty()) shipment.animations = fetch_model(store, listed.animations, deep, true);
     run_gate(master, shipment);
+    const ClipLayout layout = shipped_layout(master, shipment);
     std::vector<FileVerdict> verdicts = verdicts_of(std::move(shipment));
-    if (deep || !store.is_remote()) verdicts.push_back(judge_sidecar(master, listed, store));
+    if (deep || !store.is_remote()) verdicts.push_back(judge_sidecar(master, layout, listed, store));
     return verdicts;
 }
 

@@ -27,6 +27,7 @@ bool would_turn_twice(const Model& model, const Part& parent, const Part& child,
 }  // namespace
 
 void check_source(const Master& master, Findings& findings) {
+    for (const Problem& fault : master.rig_faults) findings.fail("bones-differ", fault.message, fault.remedy);
     const Model& model = master.model;
     const std::vector<Part>& parts = master.unit.parts;
     for (const Part& part : parts) {

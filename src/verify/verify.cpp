@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "edit/check_images.h"
 #include "net/url.h"
 #include "verify/advice.h"
 #include "verify/http_store.h"

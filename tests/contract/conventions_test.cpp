@@ -110,7 +110,7 @@ TEST(Sockets, AFallbackMuzzleIsAtTheFrontAndSaysSo) {
     Model model;
     add_mesh(model, "body", box({0, 1, 0}, {2, 2, 6}));
     const OrderedJson muzzle =
-        to_sidecar(model, find_unit(model, default_conventions()), ClipPlace::in_rungs)["sockets"]["muzzle"];
+        to_sidecar(model, find_unit(model, default_conventions()), usual_clip_layout(model, true))["sockets"]["muzzle"];
     EXPECT_EQ(muzzle["fallback"], true);
     EXPECT_EQ(muzzle["origin"][0], 0);
     EXPECT_EQ(muzzle["origin"][2], 3);

@@ -1,0 +1,35 @@
+#include "base/folders.h"
+
+#include <algorithm>
+
+namespace shipshape {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_files(const Path& folder, std::vector<Path>& ancestors, std::vector<Path>& files) {
+    const Path real = fs::canonical(folder);
+    if (std::ranges::find(ancestors, real) != ancestors.end()) return;
+    ancestors.push_back(real);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.path().filename().string().starts_with('.')) continue;
+        if (std::error_code error; entry.is_directory(error)) {
+            add_files(entry.path(), ancestors, files);
+        } else {
+            files.push_back(entry.path());
+        }
+    }
+    ancestors.pop_back();
+}
+
+}  // namespace
+
+std::vector<Path> visible_files(const Path& folder) {
+    std::vector<Path> ancestors;
+    std::vector<Path> files;
+    add_files(folder, ancestors, files);
+    std::ranges::sort(files);
+    return files;
+}
+
+}  // namespace shipshape

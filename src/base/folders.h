@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "base/files.h"
+
+namespace shipshape {
+
+/// Every file under a folder that is not hidden, in order. Links are followed, but never round a loop.
+std::vector<Path> visible_files(const Path& folder);
+
+}  // namespace shipshape

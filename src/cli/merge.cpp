@@ -1,0 +1,137 @@
+#include "shipshape/merge.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "contract/settings.h"
+
+namespace shipshape::cli {
+namespace {
+
+struct Flags {
+    MergeOptions options;
+    std::string source;
+    std::string output;
+    std::string character;
+    std::string height;
+    std::optional<Facing> faces;
+    std::vector<std::string> maps;
+    std::vector<std::string> sockets;
+};
+
+/// Exactly `count` finite numbers, with commas between them.
+std::optional<std::vector<double>> parse_numbers(std::string_view text, std::size_t count) {
+    std::vector<double> numbers(count);
+    const char* at = text.begin();
+    for (double& number : numbers) {
+        if (&number != numbers.data()) {
+            if (at == text.end() || *at != ',') return std::nullopt;
+            ++at;
+        }
+        const auto [end, error] = std::from_chars(at, text.end(), number);
+        if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
+        at = end;
+    }
+    return at == text.end() ? std::optional(numbers) : std::nullopt;
+}
+
+AddedSocket parse_socket(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::size_t at = text.rfind('@');
+    const auto offset =
+        at == std::string::npos ? std::optional(std::vector(3, 0.0)) : parse_numbers(text.substr(at + 1), 3);
+    if (equals == 0 || equals == std::string::npos || at < equals || !offset)
+        fail("--socket " + text + " cannot be read", "write it as NAME=BONE or NAME=BONE@X,Y,Z");
+    return {text.substr(0, equals),
+            text.substr(equals + 1, at - equals - 1),
+            {offset->at(0), offset->at(1), offset->at(2)}};
+}
+
+MergeOptions options_of(const Flags& flags) {
+    MergeOptions options = flags.options;
+    options.source = flags.source;
+    options.output = flags.output;
+    options.character = flags.character;
+    options.placement.faces = flags.faces.value_or(Facing::plus_z);
+    if (!flags.height.empty()) {
+        const auto height = parse_numbers(flags.height, 1);
+        if (!height) fail("--height " + flags.height + " is not a number", "give it in metres, as in 1.8");
+        options.placement.height_m = height->front();
+    }
+    for (const std::string& map : flags.maps) {
+        const std::size_t equals = map.rfind('=');
+        if (equals == std::string::npos) fail("--map " + map + " cannot be read", "write it as CLIP=STATE");
+        options.states[map.substr(0, equals)] = map.substr(equals + 1);
+    }
+    std::ranges::transform(flags.sockets, std::back_inserter(options.placement.sockets), parse_socket);
+    return options;
+}
+
+std::string describe(const MergeReport& report, const MergeOptions& options) {
+    std::string kept;
+    std::string left_out;
+    std::size_t count = 0;
+    for (const MergedClip& clip : report.clips) {
+        const std::string file = std::filesystem::path(clip.file).filename().string();
+        const std::string origin = clip.source_name.empty() ? file : clip.source_name + " in " + file;
+        if (clip.name.empty()) {
+            left_out += printable(fmt::format("{:<10} {}: {}", "left out", origin, clip.reason)) + "\n";
+            continue;
+        }
+        ++count;
+        kept += printable(fmt::format("{:<10} {}, from {}{}{}", clip.state.empty() ? "no state" : clip.state, clip.name,
+                                      origin, clip.retargeted ? ", retargeted" : "",
+                                      clip.speed ? fmt::format(", {:.3g} m/s", *clip.speed) : "")) +
+                "\n";
+    }
+    return fmt::format("{:<10} {}\n{}{}Wrote character.glb, and animations.glb with {}, to {}.\n", "character",
+                       printable(report.character), kept, left_out, counted(count, "clip"),
+                       printable(options.output.string()));
+}
+
+Status run(const Flags& flags, bool json) {
+    const MergeOptions options = options_of(flags);
+    const MergeReport report = merge(options);
+    print_problems("warning", report.warnings);
+    print(json ? to_json(report) : describe(report, options));
+    return Status::fine;
+}
+
+}  // namespace
+
+Action define_merge(Command& command) {
+    const auto flags = std::make_shared<Flags>();
+    MergeOptions& options = flags->options;
+    command.describe(
+        "Turn a character and its clip files into character.glb and animations.glb",
+        "  shipshape merge --src downloads/knight --out models/human/units/knight\n"
+        "  shipshape merge --src mage.glb --out mage --caster --ground --height 1.8 --socket muzzle=RightHand@0,0,0.3");
+    command.required("--src", flags->source, "A folder of .glb, .gltf and .fbx files, or one file with many clips");
+    command.required("-o,--out", flags->output, "The folder to write");
+    command.option("--character", "FILE", flags->character, "The file that has the mesh; by default the likeliest");
+    command.flag("--caster", options.caster, "Deal spell and cast clips to special_1 to special_3");
+    command.flag("--worker", options.worker, "Keep harvest, dig and mining clips as gather");
+    command.flag("--fun-idles", options.fun_idles, "Keep dance, taunt, cheer, wave and spare jump clips as idles");
+    command.repeated("--map", "CLIP=STATE", flags->maps,
+                     "Settle a clip, by its name or its file's; none leaves it out");
+    command.flag("--keep-all", options.keep_all, "Drop no clip");
+    command.flag("--in-place", options.in_place, "Remove travel over the ground");
+    command.flag("--allow-unbound", options.allow_unbound, "Only warn of bones that cannot be bound");
+    command.flag("--ground", options.placement.ground, "Stand it on the ground, centred on the origin");
+    command.choice("--faces", facing_names, flags->faces,
+                   "The way it faces now, to be turned to +Z: +X, -X, +Z, -Z or auto");
+    command.option("--height", "METRES", flags->height, "Scale it to this height");
+    command.repeated("--socket", "NAME=BONE@X,Y,Z", flags->sockets,
+                     "Add a socket, offset in metres along the model's axes");
+    command.flag("--overwrite", options.overwrite, "Replace files that merge did not write");
+    return [flags](bool json) { return run(*flags, json); };
+}
+
+}  // namespace shipshape::cli

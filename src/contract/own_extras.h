@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/json.h"
+#include "model/mesh.h"
+
+/// `extras.shipshape` holds the facts that a name cannot carry.
+namespace shipshape {
+
+/// Null when it is not there.
+inline Json own_extra(const Carried& carried, const std::string& key) {
+    if (carried.extras.find("\"shipshape\"") == std::string::npos) return {};
+    const Json extras = Json::parse(carried.extras);
+    const Json::json_pointer place("/shipshape/" + key);
+    return extras.contains(place) ? extras[place] : Json();
+}
+
+/// Returns false, changing nothing, when the extras are not an object and so have no room for it.
+inline bool set_own_extra(Carried& carried, const std::string& key, Json value) {
+    Json extras = Json::parse(carried.extras.empty() ? "{}" : carried.extras);
+    if (!extras.is_object() || !extras.value("shipshape", Json::object()).is_object()) return false;
+    extras["shipshape"][key] = std::move(value);
+    carried.extras = to_json_text(extras);
+    return true;
+}
+
+}  // namespace shipshape

@@ -1,0 +1,16 @@
+#include "edit/clip_file.h"
+
+namespace shipshape {
+
+Model make_clip_file(const Model& model, std::vector<Clip> clips) {
+    Model file{.clips = std::move(clips), .scene = model.scene, .copyright = model.copyright};
+    for (const Node& node : model.nodes)
+        file.nodes.push_back({node.name, node.parent, node.children, node.rest, node.matrix});
+    // Engines take a node for a bone only if a skin lists it.
+    for (const Skin& skin : model.skins)
+        file.skins.push_back({skin.name, skin.joints, skin.inverse_binds, skin.skeleton});
+    for (const Scene& scene : model.scenes) file.scenes.push_back({scene.name, scene.roots});
+    return file;
+}
+
+}  // namespace shipshape

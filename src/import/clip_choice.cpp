@@ -1,0 +1,142 @@
+#include "import/clip_choice.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "contract/clip_states.h"
+#include "contract/names.h"
+#include "import/clip_titles.h"
+
+namespace shipshape {
+namespace {
+
+struct Candidate {
+    std::string title;
+    ClipFiling filing;
+    bool is_pose = false;
+    bool is_settled = false;  ///< By a flag, so that no other flag takes it.
+};
+
+bool has_word(const std::string& title, std::initializer_list<std::string_view> beginnings) {
+    return std::ranges::any_of(words_of(title), [&](const std::string& word) {
+        return std::ranges::any_of(beginnings, [&](std::string_view beginning) { return word.starts_with(beginning); });
+    });
+}
+
+std::vector<Candidate> file_by_title(const std::vector<FoundClip>& found, const Conventions& conventions) {
+    std::vector<std::string> stems;
+    for (const FoundClip& one : found) {
+        if (stems.empty() || stems.back() != one.file.stem().string()) stems.push_back(one.file.stem().string());
+    }
+    const std::vector<std::string> file_titles = titles_from_files(stems, conventions);
+    std::vector<Candidate> candidates;
+    Model titled;
+    for (const auto& [file, clip] : found) {
+        Candidate& candidate = candidates.emplace_back(meaningful_part(clip->name));
+        candidate.is_pose = duration_s(*clip) <= start_s(*clip);
+        std::string filed_as = candidate.title;
+        if (candidate.title.empty()) {
+            filed_as = candidate.title = file_titles[std::ranges::find(stems, file.stem().string()) - stems.begin()];
+            // With nothing else to go by, Meshy's lone `Unreal Take` is a walk.
+            if (found.size() == 1 && !candidate.is_pose && state_alone(filed_as, conventions).empty())
+                filed_as = clip->name;
+        }
+        titled.clips.push_back({filed_as, {{.times_s = {start_s(*clip), duration_s(*clip)}}}});
+    }
+    const std::vector<ClipFiling> filings = file_clips(titled, conventions);
+    for (std::size_t i = 0; i < filings.size(); ++i) candidates[i].filing = filings[i];
+    return candidates;
+}
+
+void apply_map(const std::vector<FoundClip>& found, const MergeOptions& options, const Conventions& conventions,
+               std::vector<Candidate>& candidates) {
+    std::vector<std::string> states{"none"};
+    for (const StateRule& rule : conventions.states) states.push_back(rule.state);
+    for (const auto& [wanted, state] : options.states) {
+        if (std::ranges::find(states, state) == states.end())
+            fail("there is no state " + json_string(state), fmt::format("use one of {}", fmt::join(states, ", ")));
+        std::vector<std::string> titles;
+        bool is_found = false;
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            const std::array names{found[i].clip->name, candidates[i].title, found[i].file.stem().string(),
+                                   found[i].file.filename().string()};
+            titles.push_back(candidates[i].title);
+            if (std::ranges::find(names, lower_case(wanted), lower_case) == names.end()) continue;
+            candidates[i].filing = state == "none" ? ClipFiling{"", "--map leaves it out"} : ClipFiling{state, ""};
+            candidates[i].is_settled = is_found = true;
+        }
+        if (!is_found) fail("no clip or file is called " + json_string(wanted), "use one of " + some_of(titles));
+    }
+}
+
+/// Each goes to the special that has fewest so far.
+void deal_spells(std::vector<Candidate>& candidates) {
+    const auto size_of = [&](const std::string& state) {
+        return std::ranges::count(candidates, state, [](const Candidate& c) { return c.filing.state; });
+    };
+    for (Candidate& candidate : candidates) {
+        if (candidate.is_settled || candidate.is_pose || candidate.filing.state.starts_with("special_") ||
+            candidate.filing.state == "idle")
+            continue;
+        if (!has_word(candidate.title, {"spell", "soell", "cast", "magespell", "magesoell"})) continue;
+        candidate.filing = {std::ranges::min({"special_1", "special_2", "special_3"}, {}, size_of), ""};
+        candidate.is_settled = true;
+    }
+}
+
+void settle_if(std::vector<Candidate>& candidates, const char* state, std::initializer_list<std::string_view> words) {
+    for (Candidate& candidate : candidates) {
+        if (candidate.is_settled || candidate.is_pose || candidate.filing.state == "death" ||
+            !has_word(candidate.title, words))
+            continue;
+        candidate.filing = {state, ""};
+        candidate.is_settled = true;
+    }
+}
+
+/// One jump stays the hop: the one with the plainest name.
+void idle_spare_jumps(std::vector<Candidate>& candidates) {
+    std::vector<Candidate*> jumps;
+    for (Candidate& candidate : candidates) {
+        if (candidate.filing.state == "hop") jumps.push_back(&candidate);
+    }
+    std::ranges::stable_sort(jumps, {},
+                             [](const Candidate* jump) { return std::pair(!jump->is_settled, jump->title.size()); });
+    for (std::size_t i = 1; i < jumps.size(); ++i) {
+        if (!jumps[i]->is_settled) *jumps[i] = {"bounce_" + jumps[i]->title, {"idle", ""}, false, true};
+    }
+}
+
+}  // namespace
+
+std::vector<MergedClip> choose_clips(const std::vector<FoundClip>& found, const MergeOptions& options,
+                                     const Conventions& conventions) {
+    std::vector<Candidate> candidates = file_by_title(found, conventions);
+    apply_map(found, options, conventions, candidates);
+    if (options.caster) deal_spells(candidates);
+    if (options.worker) settle_if(candidates, "gather", {"gather", "harvest", "dig", "mining", "mine"});
+    if (options.fun_idles) {
+        settle_if(candidates, "idle", {"danc", "taunt", "cheer", "wave", "waving"});
+        idle_spare_jumps(candidates);
+    }
+    ClipNamer namer(conventions);
+    std::vector<MergedClip> clips;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        const auto& [title, filing, is_pose, is_settled] = candidates[i];
+        MergedClip& clip = clips.emplace_back(found[i].file.string(), found[i].clip->name);
+        const bool is_wanted = !filing.state.empty() && (is_settled || filing.state != "gather");
+        if (is_wanted || (options.keep_all && !is_settled)) {
+            clip.state = filing.state;
+            clip.name = namer.name(title, filing.state);
+        } else {
+            clip.reason = filing.state.empty() ? filing.doubt : "it gathers or casts, which takes --worker or --caster";
+        }
+    }
+    return clips;
+}
+
+}  // namespace shipshape
