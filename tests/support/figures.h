@@ -10,7 +10,7 @@ namespace shipshape::test {
 struct FigureShape {
     /// Names a bone from its side (`Left`, `Right` or empty) and its Mixamo name.
     std::function<std::string(const std::string& side, const std::string& bone)> name =
-        [](const std::string& side, const std::string& bone) { return "mixamorig:" + side + bone; };
+        [](const std::string& side, const std::string& bone) { return ("mixamorig:" + side).append(bone); };
     double leg_m = 0.9;
     double arm_droop_deg = 0;  ///< 0 for a T pose.
     double unit_m = 1;         ///< The armature's scale; its bones are in this unit.
