@@ -40,7 +40,7 @@ if(SHIPSHAPE_TESTS)
   add_subdirectory(tests)
 endif()
 
-# The sanitizers' checks on Eigen's temporaries make the distance search sixty times slower. Memory is still checked.
+# The sanitizers' checks on Eigen's temporaries make the distance search thirty times slower. Memory is still checked.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set_source_files_properties(
     src/geometry/deviation.cpp src/geometry/gauge.cpp src/geometry/surface.cpp src/geometry/surface_index.cpp
