@@ -75,11 +75,15 @@ describe('the settings schema and the program', () => {
     { assets: { '*': { assets: {} } } },
     { assets: { '*': { version: 1 } } },
     { assets: { '*': false } },
+    { faces: 'north' },
+    { height: 0 },
+    { addSockets: { torch: { offset: [0, 0, 1] } } },
+    { animations: '../clips.glb' },
   ];
 
   function assertBothSay(isValid: boolean, samples: unknown[]): void {
     const folder = scratchFolder('settings');
-    copyFileSync(join(examplesFolder, 'knight/animations.glb'), join(folder, 'unit.glb'));
+    copyFileSync(join(examplesFolder, 'knight/character.glb'), join(folder, 'unit.glb'));
     for (const sample of samples) {
       const text = JSON.stringify(sample);
       assert.equal(ajv.validate('settings.schema.json', sample), isValid, `${text}: ${ajv.errorsText()}`);
