@@ -6,19 +6,18 @@
 #include "base/text.h"
 #include "contract/joint_json.h"
 #include "contract/names.h"
+#include "contract/own_extras.h"
 
 namespace shipshape {
 namespace {
 
 std::optional<Joint> declared_joint(const Model& model, int node) {
-    const std::string& text = model.nodes[node].carried.extras;
-    if (text.find("\"shipshape\"") == std::string::npos) return std::nullopt;
-    const Json extras = Json::parse(text);
-    if (!extras.contains(Json::json_pointer("/shipshape/joint"))) return std::nullopt;
-    const std::string label = node_label(model, node) + ": extras";
-    const Json labelled{{label, extras}};
-    const Field joint = Field(labelled, "correct that custom property in the source")[label]["shipshape"]["joint"];
-    return joint ? std::optional(read_joint(joint)) : std::nullopt;
+    const Json joint = own_extra(model.nodes[node].carried, "joint");
+    if (joint.is_null()) return std::nullopt;
+    // The key gives an error its path, from the node down.
+    const std::string label = node_label(model, node) + ": extras.shipshape.joint";
+    const Json labelled{{label, joint}};
+    return read_joint(Field(labelled, "correct that custom property in the source")[label]);
 }
 
 /// Nodes that something other than the game moves: bones, what hangs from them, skinned meshes, animated nodes.

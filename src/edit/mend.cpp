@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "contract/humanoid.h"
 
 namespace shipshape {
 namespace {
@@ -160,10 +161,7 @@ void mend_nodes(Model& model, Faults& faults) {
         }
     }
     for (Skin& skin : model.skins) {
-        const auto hangs_from_skeleton = [&](int node) {
-            while (node >= 0 && node != skin.skeleton) node = model.nodes[node].parent;
-            return node >= 0;
-        };
+        const auto hangs_from_skeleton = [&](int node) { return hangs_from(model, node, skin.skeleton); };
         if (skin.skeleton < 0 || std::ranges::all_of(skin.joints, hangs_from_skeleton)) continue;
         faults.note(true, "a skeleton root that was not above all its joints", node_label(model, skin.skeleton));
         skin.skeleton = -1;

@@ -166,7 +166,7 @@ std::vector<SurfaceSample> sample_by_area(const Surface& surface, std::size_t co
         const auto [a, b, c] = surface.corners(triangle);
         const double out = std::sqrt(spread(i, std::numbers::sqrt2));
         const double across = spread(i, std::numbers::sqrt3);
-        samples.push_back({a + out * (b - a + across * (c - b)), surface.area_normal(triangle).normalized(), triangle});
+        samples.push_back({a + out * (b - a + across * (c - b)), surface.area_normal(triangle).normalized()});
     }
     return samples;
 }

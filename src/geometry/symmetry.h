@@ -10,7 +10,6 @@ namespace shipshape {
 struct SurfaceSample {
     Vec3 point;
     Vec3 normal;
-    std::uint32_t triangle = 0;
 };
 
 /// Points spread evenly by area, whatever the tessellation, in an order whose every prefix is also even. Empty for a

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "contract/gait.h"
 #include "model/motion.h"
 #include "verify/rules.h"
 
@@ -39,15 +40,10 @@ struct Drift {
 /// Bounds the drift cheaply at every time, then visits the vertices only while a bound could beat what was found.
 Drift worst_drift(const Model& model, const Followers& followers, const Clip& exact, const Clip& shipped,
                   double limit_m) {
-    const Pose rest = rest_pose(model);
-    const auto stance_at = [&](const Clip& clip, double time_s) {
-        Pose pose = rest;
-        play(clip, time_s, pose);
-        return resolve(model, pose);
-    };
     std::vector<Drift> bounds;
     for (const double time_s : probe_times_s({&exact, &shipped})) {
-        bounds.push_back({drift_bound_m(followers, stance_at(exact, time_s), stance_at(shipped, time_s)), time_s});
+        bounds.push_back(
+            {drift_bound_m(followers, stance_at(model, exact, time_s), stance_at(model, shipped, time_s)), time_s});
     }
     std::ranges::stable_sort(bounds, std::greater(), &Drift::distance_m);
     constexpr std::size_t enough_visits = 4;
@@ -56,7 +52,7 @@ Drift worst_drift(const Model& model, const Followers& followers, const Clip& ex
         const bool is_decided = bounds[i].distance_m <= limit_m || worst.distance_m > limit_m;
         if (is_decided && i >= enough_visits) break;
         const double distance_m =
-            drift_m(model, stance_at(exact, bounds[i].time_s), stance_at(shipped, bounds[i].time_s));
+            drift_m(model, stance_at(model, exact, bounds[i].time_s), stance_at(model, shipped, bounds[i].time_s));
         if (distance_m > worst.distance_m) worst = {distance_m, bounds[i].time_s};
     }
     return worst;
