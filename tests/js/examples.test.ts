@@ -1,14 +1,16 @@
 import assert from 'node:assert/strict';
 import { globSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, it } from 'node:test';
 
 import { NodeIO } from '@gltf-transform/core';
 import sharp from 'sharp';
 
-import { catalogue, modelsFolder } from '../../examples/make/catalogue.ts';
+import { catalogue, drawings, modelsFolder } from '../../examples/make/catalogue.ts';
 import { validatorErrors } from './oracle/validator.ts';
+import { readJson } from './release.ts';
+import { assertMatchesItsSchema } from './schemas.ts';
 
 const io = new NodeIO();
 
@@ -23,6 +25,7 @@ async function withRawPixels(glb: Uint8Array): Promise<Buffer> {
 describe('the example models', () => {
   it('are all made by code', () => {
     assert.deepEqual(globSync('**/*.glb', { cwd: modelsFolder }).sort(), Object.keys(catalogue).sort());
+    assert.deepEqual(globSync('**/*.sprite.json', { cwd: modelsFolder }).sort(), Object.keys(drawings).sort());
   });
 
   for (const [name, make] of Object.entries(catalogue)) {
@@ -34,5 +37,18 @@ describe('the example models', () => {
     });
 
     it(`${name} is valid glTF`, async () => assert.deepEqual(await validatorErrors(path), []));
+  }
+
+  for (const [name, make] of Object.entries(drawings)) {
+    const path = join(modelsFolder, name);
+
+    it(`${name} and its sheet are what their code makes`, async () => {
+      const { data, png } = await make();
+      assert.deepEqual(readJson(path), JSON.parse(JSON.stringify(data)), 'run ./dev examples');
+      const sheet = sharp(join(dirname(path), data.sheets[0].image));
+      assert.ok((await sheet.raw().toBuffer()).equals(await sharp(png).raw().toBuffer()), 'run ./dev examples');
+    });
+
+    it(`${name} matches its schema`, () => assertMatchesItsSchema(path));
   }
 });
