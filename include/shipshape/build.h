@@ -27,6 +27,8 @@ struct BuildOptions {
 
     /// Called as each asset ends, from any thread but never twice at once.
     std::function<void(std::size_t done, std::size_t total)> on_progress;
+
+    bool sprites = false;  ///< Bake every asset whose settings do not say otherwise.
 };
 
 struct Cost {
@@ -50,6 +52,7 @@ struct AssetReport {
     std::vector<RungReport> rungs;  ///< From best to lightest.
     std::uint64_t animations_bytes = 0;
     bool cached = false;  ///< Nothing had to be made.
+    std::uint64_t sprite_bytes = 0;
 };
 
 struct BuildReport {
@@ -59,6 +62,7 @@ struct BuildReport {
     std::vector<Problem> differences;  ///< Found by `check`.
     std::uint64_t textures_encoded = 0;
     std::uint64_t rungs_simplified = 0;
+    std::vector<std::string> drawn_sprites;  ///< The ids of those that were shipped.
 };
 
 /// Writes the ladder, sidecar and manifest of every asset. Throws `Error` only for what stops them all.

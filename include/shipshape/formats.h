@@ -21,4 +21,6 @@ enum class Textures : std::uint8_t {
     keep,  ///< The source's bytes, at the source's size.
 };
 
+enum class SpriteFormat : std::uint8_t { webp, avif, png };
+
 }  // namespace shipshape

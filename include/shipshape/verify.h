@@ -49,7 +49,7 @@ struct VerifyReport {
     std::vector<Problem> errors;    ///< What could not be judged at all.
     std::vector<Problem> warnings;  ///< About the server, the manifest or the settings.
     std::vector<std::string>
-        not_checked;                 ///< What a pass does not vouch for: `freshness`, `hashes`, `sidecars`, `clips`.
+        not_checked;  ///< What a pass does not vouch for: `freshness`, `hashes`, `sidecars`, `clips`, `sprites`.
     std::optional<Traffic> traffic;  ///< For a URL.
 };
 

@@ -93,6 +93,18 @@ std::uint64_t Field::whole() const {
     return static_cast<std::uint64_t>(value);
 }
 
+double Field::number_within(double low, double high) const {
+    const double value = number();
+    if (!(value >= low && value <= high)) expect(false, fmt::format("from {} to {}", low, high));
+    return value;
+}
+
+int Field::integer_within(int low, int high) const {
+    const double value = number_within(low, high);
+    expect(value == std::floor(value), "a whole number");
+    return static_cast<int>(value);
+}
+
 bool Field::flag_or(bool absent) const {
     if (!*this) return absent;
     expect(value_->is_boolean(), "true or false");

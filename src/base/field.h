@@ -31,6 +31,8 @@ public:
     [[nodiscard]] std::string text() const;
     [[nodiscard]] double number() const;
     [[nodiscard]] std::uint64_t whole() const;
+    [[nodiscard]] double number_within(double low, double high) const;
+    [[nodiscard]] int integer_within(int low, int high) const;
     [[nodiscard]] std::string text_or(std::string_view absent) const { return *this ? text() : std::string(absent); }
     [[nodiscard]] double number_or(double absent) const { return *this ? number() : absent; }
     [[nodiscard]] std::uint64_t whole_or(std::uint64_t absent) const { return *this ? whole() : absent; }

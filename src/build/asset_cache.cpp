@@ -8,10 +8,11 @@ namespace shipshape {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, rule, message, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, bytes, triangles, gpu_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RungReport, tier, path, cost, triangle_target, stopped_short, error)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetReport, id, source, rungs, animations_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetReport, id, source, rungs, animations_bytes, sprite_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestRung, tier, path, bytes, triangles, error, json_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestSprite, path, sheets, portrait, icon, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestAsset, source_path, source_hash, sidecar, animations, models,
-                                   animations_json_bytes)
+                                   animations_json_bytes, sprite)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetRecord, listing, report, warnings)
 
 namespace {
@@ -26,7 +27,11 @@ std::string file_key(const std::string& path) {
 std::string asset_key(const Source& source, const SourceFiles& files, const Recipe& recipe) {
     Hasher key = job_key("asset");
     key.add(source.id).add(source.relative).add(files.hash).add(files.bytes).add(source.settings.as_text);
-    key.add(recipe.target).add(recipe.textures).add(recipe.embed_clips).add(source.clips_owner);
+    key.add(recipe.target)
+        .add(recipe.textures)
+        .add(recipe.embed_clips)
+        .add(source.clips_owner)
+        .add(recipe.sprite.has_value());
     for (const Tier& tier : recipe.tiers) key.add(tier.id);
     return key.hex();
 }

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "build/asset_cache.h"
+#include "prepare/drawn.h"
 
 namespace shipshape {
 namespace {
@@ -59,6 +60,36 @@ Problem difference(const Path& path) {
             "run the same build without --check"};
 }
 
+/// Writes the files that are not there yet; or, for a check, only notes them.
+void deliver(const std::map<std::string, Blob>& files, const BuildOptions& options, Problems& differences) {
+    for (const auto& [path, bytes] : files) {
+        if (file_holds(options.output / path, bytes.view())) continue;
+        if (options.check) {
+            differences.push_back(difference(options.output / path));
+        } else {
+            write_file(options.output / path, bytes.view());
+        }
+    }
+}
+
+/// Those that fail are reported, and left out.
+std::map<std::string, ManifestDrawn> ship_drawn(const std::vector<DrawnSource>& sources, const BuildOptions& options,
+                                                BuildReport& report) {
+    std::map<std::string, ManifestDrawn> listings;
+    for (const DrawnSource& source : sources) {
+        const std::optional<Problem> error = attempt(source.file.string(), [&] {
+            if (listings.contains(source.id))
+                fail("another sprite has the id " + source.id + " too", "rename or remove one of them");
+            const DrawnFiles drawn = prepare_drawn(source);
+            deliver(drawn.files, options, report.differences);
+            listings[source.id] = drawn.listing;
+            report.drawn_sprites.push_back(source.id);
+        });
+        if (error) report.errors.push_back(*error);
+    }
+    return listings;
+}
+
 Outcome build_asset(const Source& source, const BuildOptions& options, Workshop& workshop) {
     Outcome outcome;
     outcome.error = attempt(source.model.string(), [&] {
@@ -70,14 +101,7 @@ Outcome build_asset(const Source& source, const BuildOptions& options, Workshop&
             built = build_ladder(source, files, recipe, workshop);
             store_asset(workshop.cache, key, *built);
         }
-        for (const auto& [path, bytes] : built->files) {
-            if (file_holds(options.output / path, bytes.view())) continue;
-            if (options.check) {
-                outcome.differences.push_back(difference(options.output / path));
-            } else {
-                write_file(options.output / path, bytes.view());
-            }
-        }
+        deliver(built->files, options, outcome.differences);
         outcome.record = std::move(built->record);
     });
     return outcome;
@@ -104,26 +128,20 @@ std::vector<Outcome> build_assets(const std::vector<Source>& sources, const Buil
 }
 
 /// A source that failed keeps the entry that it had.
-Manifest next_manifest(const std::vector<Source>& sources, const std::vector<Outcome>& outcomes,
-                       const Manifest& previous) {
-    Manifest manifest;
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-        if (outcomes[i].record) {
-            manifest.assets[sources[i].id] = outcomes[i].record->listing;
-        } else if (const auto kept = previous.assets.find(sources[i].id); kept != previous.assets.end()) {
-            manifest.assets.insert(*kept);
-        }
+template <class Sources, class Listings>
+void keep_failed(const Sources& sources, const Listings& previous, Listings& listings) {
+    for (const auto& source : sources) {
+        if (const auto kept = previous.find(source.id); kept != previous.end()) listings.insert(*kept);
     }
-    return manifest;
 }
 
-void publish_manifest(const Library& library, const std::vector<Outcome>& outcomes, const BuildOptions& options,
-                      BuildReport& report) {
+void publish_manifest(const Library& library, Manifest manifest, const BuildOptions& options, BuildReport& report) {
     const Path path = options.output / manifest_name;
     std::optional<FolderLock> lock;
     if (!options.check) lock.emplace(options.output);
     const Manifest previous = previous_manifest(path);
-    const Manifest manifest = next_manifest(library.sources, outcomes, previous);
+    keep_failed(library.sources, previous.assets, manifest.assets);
+    keep_failed(library.drawn, previous.sprites, manifest.sprites);
     const std::string text = write_manifest(manifest);
     if (file_holds(path, bytes_of(text))) return;
     if (options.check) {
@@ -134,6 +152,9 @@ void publish_manifest(const Library& library, const std::vector<Outcome>& outcom
     std::vector<std::string> dropped;
     for (const auto& [id, asset] : previous.assets) {
         if (!manifest.assets.contains(id)) dropped.push_back(id);
+    }
+    for (const auto& [id, drawn] : previous.sprites) {
+        if (!manifest.sprites.contains(id)) dropped.push_back(id);
     }
     if (dropped.empty()) return;
     report.warnings.push_back({path.string(), "assets-dropped",
@@ -156,16 +177,18 @@ BuildReport build_library(const BuildOptions& options) {
     BuildReport report{.warnings = library.warnings,
                        .textures_encoded = workshop.textures_encoded,
                        .rungs_simplified = workshop.rungs_simplified};
+    Manifest manifest{.sprites = ship_drawn(library.drawn, options, report)};
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         add_problems(report.differences, outcomes[i].differences, "");
         if (outcomes[i].error) report.errors.push_back(*outcomes[i].error);
         if (!outcomes[i].record) continue;
+        manifest.assets[library.sources[i].id] = outcomes[i].record->listing;
         report.assets.push_back(outcomes[i].record->report);
         add_problems(report.warnings, outcomes[i].record->warnings, library.sources[i].model.string());
     }
     add_problems(report.warnings, workshop.cache.warnings(), "");
-    if (report.assets.empty()) return report;
-    if (const auto error = attempt("", [&] { publish_manifest(library, outcomes, options, report); }))
+    if (report.assets.empty() && report.drawn_sprites.empty()) return report;
+    if (const auto error = attempt("", [&] { publish_manifest(library, std::move(manifest), options, report); }))
         report.errors.push_back(*error);
     return report;
 }

@@ -17,6 +17,7 @@
 #include "optimize/clips.h"
 #include "optimize/reorder.h"
 #include "optimize/textures.h"
+#include "sprite/bake.h"
 #include "verify/gate.h"
 
 namespace shipshape {
@@ -28,6 +29,7 @@ struct Ingredients {
     std::vector<std::vector<Blob>> images;  ///< For each image, for each tier.
     std::vector<Clip> rung_clips;
     std::vector<Clip> shared_clips;
+    std::optional<SpriteSet> sprite;
 };
 
 Ingredients run_jobs(const Master& master, const std::vector<ImageUse>& uses, const ClipLayout& layout,
@@ -44,6 +46,8 @@ Ingredients run_jobs(const Master& master, const std::vector<ImageUse>& uses, co
             (layout.is_shared[i] ? made.shared_clips : made.rung_clips).push_back(std::move(clips[i]));
         }
     });
+    if (recipe.sprite)
+        jobs.emplace_back([&] { made.sprite = bake_sprite(model, master.unit, master.conventions, *recipe.sprite); });
     for (std::size_t i = 0; i < uses.size(); ++i) {
         jobs.emplace_back([&, i] { made.images[i] = build_texture(model.images[i], uses[i], recipe, workshop); });
     }
@@ -177,6 +181,11 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
         rung.path = add_file(built, fmt::format("{}.{}", source.id, rung.tier), glbs[tier], "glb");
         listing.models.push_back({rung.tier, rung.path, rung.cost.bytes, rung.cost.triangles, rung.error,
                                   read_glb_lengths(glbs[tier].view()).json});
+    }
+    if (made.sprite) {
+        listing.sprite = name_files(*made.sprite, source.id, Naming::hashed, built.files);
+        report.sprite_bytes = listing.sprite.bytes;
+        add_problems(warnings, std::move(made.sprite->warnings), "");
     }
     return built;
 }

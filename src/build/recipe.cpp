@@ -28,6 +28,7 @@ Recipe choose_recipe(const Settings& settings, const BuildOptions& options) {
                  is_godot ? "stock Godot refuses AVIF, and draws KTX2 too dark" : "core glTF has only PNG and JPEG"),
              is_godot ? "use --textures webp, core or keep" : "use --textures core or keep");
     }
+    if (settings.sprites.value_or(options.sprites)) recipe.sprite = settings.sprite_look;
     const std::vector<int>& wanted = options.tiers.empty() ? settings.tiers : options.tiers;
     for (const int id : wanted) {
         if (find_tier(settings.conventions, id) == nullptr)

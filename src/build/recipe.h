@@ -15,6 +15,7 @@ struct Recipe {
     Textures textures = Textures::ktx2;
     std::vector<Tier> tiers;  ///< From best to lightest.
     bool embed_clips = false;
+    std::optional<SpriteLook> sprite;
 };
 
 /// Flags win over settings. Refuses textures that the target cannot read.

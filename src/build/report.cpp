@@ -20,6 +20,7 @@ OrderedJson asset_entry(const AssetReport& asset) {
     return {{"cached", asset.cached},
             {"source", cost_entry(asset.source)},
             {"animationsBytes", asset.animations_bytes},
+            {"spriteBytes", asset.sprite_bytes},
             {"models", std::move(models)}};
 }
 
@@ -32,6 +33,7 @@ std::string to_json(const BuildReport& report) {
                            {"texturesEncoded", report.textures_encoded},
                            {"rungsSimplified", report.rungs_simplified},
                            {"assets", std::move(assets)},
+                           {"drawnSprites", report.drawn_sprites},
                            {"errors", to_json_list(report.errors)},
                            {"warnings", to_json_list(report.warnings)},
                            {"differences", to_json_list(report.differences)}});

@@ -19,7 +19,9 @@ constexpr std::chrono::milliseconds poll_interval(250);
 /// One model may lie in a crowded folder, so only what it reads is watched.
 std::vector<Path> files_read_for(const Path& model) {
     std::vector<Path> files;
-    for (const Source& source : find_sources(model).sources) {
+    const Library library = find_sources(model);
+    if (!library.drawn.empty()) return visible_files(library.drawn.front().root);
+    for (const Source& source : library.sources) {
         files.insert(files.end(), {source.model, source.document, source.animations, source.root / settings_name});
         if (!source.document.empty()) continue;
         const GltfFile file = open_gltf(source.model, source.root);

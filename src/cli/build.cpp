@@ -40,10 +40,12 @@ std::string closing_table(const BuildReport& report, bool all) {
     Cost sources;
     std::map<int, Cost, std::greater<>> tiers;
     std::uint64_t clips = 0;
+    std::uint64_t sprites = 0;
     for (const AssetReport& asset : report.assets) {
         add(sources, asset.source);
         for (const RungReport& rung : asset.rungs) add(tiers[rung.tier], rung.cost);
         clips += asset.animations_bytes;
+        sprites += asset.sprite_bytes;
         if (asset.cached && !all) continue;
         rows.push_back(cost_row(printable(asset.id), "source", asset.source));
         for (const RungReport& rung : asset.rungs) {
@@ -51,11 +53,13 @@ std::string closing_table(const BuildReport& report, bool all) {
                                     rung.stopped_short ? "stops short of " + grouped(rung.triangle_target) : ""));
         }
         if (asset.animations_bytes > 0) rows.push_back({"", "clips", byte_size(asset.animations_bytes)});
+        if (asset.sprite_bytes > 0) rows.push_back({"", "sprite", byte_size(asset.sprite_bytes)});
     }
     if (report.assets.size() > 1 || rows.size() == 1) {
         rows.push_back(cost_row("total", "source", sources));
         for (const auto& [tier, cost] : tiers) rows.push_back(cost_row("", std::to_string(tier), cost));
         if (clips > 0) rows.push_back({"", "clips", byte_size(clips)});
+        if (sprites > 0) rows.push_back({"", "sprites", byte_size(sprites)});
     }
     return table(rows);
 }
@@ -69,10 +73,11 @@ std::string summary(const BuildReport& report, const BuildOptions& options) {
         return fmt::format("Built {} afresh: {} in {}{}.\n", counted(report.assets.size(), "asset"), verdict,
                            printable(options.output.string()), failed);
     }
-    return fmt::format("Built {} into {} ({} unchanged, {} encoded){}.\n", counted(report.assets.size(), "asset"),
-                       printable(options.output.string()),
-                       std::ranges::count(report.assets, true, &AssetReport::cached),
-                       counted(report.textures_encoded, "texture"), failed);
+    return fmt::format(
+        "Built {} into {} ({} unchanged, {} encoded){}{}.\n", counted(report.assets.size(), "asset"),
+        printable(options.output.string()), std::ranges::count(report.assets, true, &AssetReport::cached),
+        counted(report.textures_encoded, "texture"),
+        report.drawn_sprites.empty() ? "" : ", with " + counted(report.drawn_sprites.size(), "drawn sprite"), failed);
 }
 
 Status build_once(BuildOptions options, bool json, bool list_all) {
@@ -120,6 +125,7 @@ Action define_build(Command& command) {
                    "ktx2, etc1s, uastc, webp, avif, core (PNG and JPEG) or keep; by default the target's best");
     command.numbers("--tiers", options.tiers, "Which of 1024,512,256,128 to build");
     command.flag("--embed-clips", options.embed_clips, "Keep all clips in each rung");
+    command.flag("--sprites", options.sprites, "Also bake each asset's sprite, portrait and icon");
     command.flag("--check", options.check, "Build afresh, write nothing, and fail if the output differs");
     command.flag("--watch", flags->watch, "Build again whenever a source changes");
     command.option("--cache", "DIR", options.cache, "Where results are kept; by default ~/.cache/shipshape");

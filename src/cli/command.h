@@ -73,6 +73,7 @@ Action define_repair(Command& command);
 Action define_split(Command& command);
 Action define_cad(Command& command);
 Action define_package(Command& command);
+Action define_sprites(Command& command);
 Action define_sync(Command& command);
 
 }  // namespace shipshape::cli

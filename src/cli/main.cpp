@@ -82,6 +82,7 @@ Status run(int argc, char** argv) {
     program.subcommand("split", define_split);
     program.subcommand("cad", define_cad);
     program.subcommand("package", define_package);
+    program.subcommand("sprites", define_sprites);
     program.subcommand("sync", define_sync);
     try {
         app.parse(argc, argv);

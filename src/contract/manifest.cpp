@@ -31,6 +31,22 @@ std::string read_path(const Field& field) {
     return text;
 }
 
+ManifestSprite read_listed_sprite(const Field& field) {
+    ManifestSprite sprite{.path = read_path(field["path"]), .bytes = field["bytes"].whole()};
+    for (const Field& sheet : field["sheets"].items()) sprite.sheets.push_back(read_path(sheet));
+    if (field["portrait"]) sprite.portrait = read_path(field["portrait"]);
+    if (field["icon"]) sprite.icon = read_path(field["icon"]);
+    return sprite;
+}
+
+void add_sprite_keys(const ManifestSprite& sprite, OrderedJson& entry) {
+    entry["path"] = sprite.path;
+    entry["sheets"] = sprite.sheets;
+    if (!sprite.portrait.empty()) entry["portrait"] = sprite.portrait;
+    if (!sprite.icon.empty()) entry["icon"] = sprite.icon;
+    entry["bytes"] = sprite.bytes;
+}
+
 ManifestAsset read_asset(const Field& field) {
     ManifestAsset asset{field["source"]["path"].text(), field["source"]["hash"].text(), read_path(field["sidecar"])};
     if (field["animations"]) asset.animations = read_path(field["animations"]);
@@ -39,6 +55,7 @@ ManifestAsset read_asset(const Field& field) {
         asset.models.push_back({rung["tier"].index(1U << 20U), read_path(rung["path"]), rung["bytes"].whole(),
                                 rung["triangles"].whole(), rung["error"].number(), rung["jsonBytes"].whole_or(0)});
     }
+    if (field["sprite"]) asset.sprite = read_listed_sprite(field["sprite"]);
     return asset;
 }
 
@@ -58,6 +75,9 @@ Manifest read_manifest(ByteView bytes) {
     }
     Manifest manifest;
     for (const auto& [id, asset] : root["assets"].members()) manifest.assets[id] = read_asset(asset);
+    for (const auto& [id, drawn] : root["sprites"].members())
+        manifest.sprites[id] = {drawn["source"]["path"].text(), drawn["source"]["hash"].text(),
+                                read_listed_sprite(drawn)};
     return manifest;
 }
 
@@ -77,9 +97,26 @@ std::string write_manifest(const Manifest& manifest) {
                                        {"error", rung.error}});
             if (rung.json_bytes > 0) entry["models"].back()["jsonBytes"] = rung.json_bytes;
         }
+        if (!asset.sprite.path.empty()) add_sprite_keys(asset.sprite, entry["sprite"]);
         assets.emplace_back(id, std::move(entry));
     }
-    return to_pretty_text({{"format", manifest_format}, {"version", manifest_version}, {"assets", std::move(assets)}});
+    OrderedJson::object_t sprites;
+    for (const auto& [id, drawn] : manifest.sprites) {
+        OrderedJson entry{{"source", {{"path", drawn.source_path}, {"hash", drawn.source_hash}}}};
+        add_sprite_keys(drawn.sprite, entry);
+        sprites.emplace_back(id, std::move(entry));
+    }
+    OrderedJson root{{"format", manifest_format}, {"version", manifest_version}, {"assets", std::move(assets)}};
+    if (!sprites.empty()) root["sprites"] = std::move(sprites);
+    return to_pretty_text(root);
+}
+
+std::vector<std::string> files_of(const ManifestSprite& sprite) {
+    std::vector<std::string> files{sprite.path};
+    files.insert(files.end(), sprite.sheets.begin(), sprite.sheets.end());
+    files.insert(files.end(), {sprite.portrait, sprite.icon});
+    std::erase(files, "");
+    return files;
 }
 
 std::vector<std::string> files_of(const ManifestAsset& asset) {
@@ -88,7 +125,27 @@ std::vector<std::string> files_of(const ManifestAsset& asset) {
     for (const ManifestRung& rung : asset.models) {
         if (std::ranges::find(files, rung.path) == files.end()) files.push_back(rung.path);
     }
+    std::ranges::copy(files_of(asset.sprite), std::back_inserter(files));
     return files;
+}
+
+std::set<std::string> files_of(const Manifest& manifest) {
+    std::set<std::string> files;
+    for (const auto& [id, asset] : manifest.assets)
+        std::ranges::copy(files_of(asset), std::inserter(files, files.end()));
+    for (const auto& [id, drawn] : manifest.sprites)
+        std::ranges::copy(files_of(drawn.sprite), std::inserter(files, files.end()));
+    return files;
+}
+
+std::string_view shipped_media_type(std::string_view name) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> types{{{".glb", "model/gltf-binary"},
+                                                                                  {".json", "application/json"},
+                                                                                  {".webp", "image/webp"},
+                                                                                  {".avif", "image/avif"},
+                                                                                  {".png", "image/png"}}};
+    const auto* found = std::ranges::find_if(types, [&](const auto& type) { return name.ends_with(type.first); });
+    return found == types.end() ? "" : found->second;
 }
 
 std::string hashed_name(const std::string& stem, ByteView bytes, std::string_view extension) {
@@ -98,7 +155,11 @@ std::string hashed_name(const std::string& stem, ByteView bytes, std::string_vie
 bool is_hashed_name(std::string_view name) {
     const std::filesystem::path path(name);
     const std::string hash = path.stem().extension().string();
-    return (path.extension() == ".glb" || path.extension() == ".json") && hash.size() == 1 + hash_digits &&
+    // Other tools put hashes in the names of images too, and those are not ours to delete.
+    const std::string role = path.stem().stem().extension().string();
+    const bool is_our_image = role == ".portrait" || role == ".icon" || role.starts_with(".sheet-");
+    const std::string_view type = shipped_media_type(name);
+    return !type.empty() && (is_our_image || !type.starts_with("image/")) && hash.size() == 1 + hash_digits &&
            hash.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,21 @@ struct ManifestRung {
     std::uint64_t json_bytes = 0;  ///< Of its JSON chunk, so that one range request can fetch that; 0 when unknown.
 };
 
+struct ManifestSprite {
+    std::string path;  ///< Of its data; empty when there is no sprite.
+    std::vector<std::string> sheets;
+    std::string portrait;  ///< Empty for one that was drawn.
+    std::string icon;
+    std::uint64_t bytes = 0;  ///< Of them all.
+};
+
+/// A sprite that was drawn, and has no model.
+struct ManifestDrawn {
+    std::string source_path;
+    std::string source_hash;
+    ManifestSprite sprite;
+};
+
 /// Paths are relative to the manifest, and never leave its folder.
 struct ManifestAsset {
     std::string source_path;  ///< Relative to the source folder.
@@ -28,10 +44,12 @@ struct ManifestAsset {
     std::string animations;  ///< Empty when the rungs hold all the clips.
     std::vector<ManifestRung> models;
     std::uint64_t animations_json_bytes = 0;
+    ManifestSprite sprite;
 };
 
 struct Manifest {
     std::map<std::string, ManifestAsset> assets;
+    std::map<std::string, ManifestDrawn> sprites;
 };
 
 /// Refuses another program's manifest, and one from a newer release.
@@ -40,6 +58,11 @@ std::string write_manifest(const Manifest& manifest);
 
 /// Every file that an asset names, each once.
 std::vector<std::string> files_of(const ManifestAsset& asset);
+std::vector<std::string> files_of(const ManifestSprite& sprite);
+std::set<std::string> files_of(const Manifest& manifest);
+
+/// The media type of a file that `build` writes; empty for any other name.
+std::string_view shipped_media_type(std::string_view name);
 
 /// `stem.hash.extension`, where the hash is of `bytes`.
 std::string hashed_name(const std::string& stem, ByteView bytes, std::string_view extension);

@@ -21,7 +21,8 @@ constexpr const char* remedy = "correct it; docs/settings.md lists the keys and 
 std::vector<std::string_view> asset_keys() {
     return {"target",           "textures",   "tiers",  "embedClips", "skip",          "maxTriangles", "ladder",
             "limits",           "partWords",  "parts",  "sockets",    "socketAliases", "clips",        "stateAliases",
-            "weakStateAliases", "animations", "ground", "faces",      "height",        "addSockets",   "split"};
+            "weakStateAliases", "animations", "ground", "faces",      "height",        "addSockets",   "split",
+            "sprites"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
@@ -147,6 +148,10 @@ void apply(const Field& layer, Settings& settings) {
         }
     }
     settings.embed_clips = layer["embedClips"].flag_or(settings.embed_clips);
+    if (const Field sprites = layer["sprites"]) {
+        settings.sprites = sprites.json().is_object() || sprites.flag_or(false);
+        if (sprites.json().is_object()) apply_sprite_look(sprites, settings.sprite_look);
+    }
     settings.skip = layer["skip"].flag_or(settings.skip);
     settings.animations = layer["animations"].text_or(settings.animations);
     const std::filesystem::path clips(settings.animations);
@@ -166,6 +171,17 @@ std::size_t literal_length(std::string_view glob) {
 }
 
 }  // namespace
+
+void apply_sprite_look(const Field& field, SpriteLook& look) {
+    field.allow_only({"size", "fps", "frames", "elevation", "format"});
+    if (field["size"]) look.size = field["size"].integer_within(16, 512);
+    if (field["fps"]) look.fps = field["fps"].number_within(1, 60);
+    if (field["frames"]) look.frames = field["frames"].integer_within(1, 120);
+    if (field["elevation"]) look.elevation_deg = field["elevation"].number_within(0, 90);
+    if (const Field format = field["format"])
+        look.format =
+            static_cast<SpriteFormat>(format.choice({sprite_format_names.begin(), sprite_format_names.end()}));
+}
 
 struct SettingsFile::Document {
     Json json;

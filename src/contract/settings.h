@@ -17,10 +17,25 @@ namespace shipshape {
 
 constexpr const char* settings_name = "shipshape.json";
 
-/// In the order of `Target`, `Textures` and `Facing`.
+/// In the order of `Target`, `Textures`, `Facing` and `SpriteFormat`.
 constexpr std::array<std::string_view, 3> target_names{"web", "godot", "plain"};
 constexpr std::array<std::string_view, 7> textures_names{"ktx2", "etc1s", "uastc", "webp", "avif", "core", "keep"};
 constexpr std::array<std::string_view, 5> facing_names{"+Z", "+X", "-Z", "-X", "auto"};
+constexpr std::array<std::string_view, 3> sprite_format_names{"webp", "avif", "png"};
+
+/// How a model is baked.
+struct SpriteLook {
+    int size = 128;  ///< In pixels: the longest side of its picture at rest.
+    double fps = 12;
+    int frames = 16;  ///< The most for one state.
+    double elevation_deg = 35;
+    SpriteFormat format = SpriteFormat::webp;
+};
+
+class Field;
+
+/// Sets what an object such as `{"size": 64}` gives, and leaves the rest.
+void apply_sprite_look(const Field& field, SpriteLook& look);
 
 /// All that `shipshape.json` says of one asset.
 struct Settings {
@@ -29,6 +44,8 @@ struct Settings {
     std::vector<int> tiers{1024, 512, 256, 128};
     bool embed_clips = false;
     bool skip = false;
+    std::optional<bool> sprites;
+    SpriteLook sprite_look;
     std::string animations;  ///< A file of clips, from the source folder, in place of the one beside the model.
     Cuts cuts;
     Placement placement;

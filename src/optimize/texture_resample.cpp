@@ -7,45 +7,15 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "image/srgb.h"
 
 namespace shipshape {
 namespace {
 
-/// RGBA in one register, as GCC and Clang spell it. Each channel runs from 0 to 1.
-using Texel = float __attribute__((vector_size(16)));
-
-constexpr std::size_t linear_steps = 16'384;  ///< Enough for every sRGB value to come back as itself.
 constexpr std::size_t rows_a_job = 64;
 
 /// The weight of a texel with no alpha. Where all are invisible their colours still average, rather than turn black.
 constexpr float unseen_weight = 1.0F / 4096;
-
-struct Tables {
-    std::array<float, 256> from_srgb{};
-    std::array<float, 256> from_linear{};
-    std::array<std::uint8_t, linear_steps + 1> to_srgb{};
-};
-
-Tables make_tables() {
-    const auto light = [](double v) { return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4); };
-    Tables made;
-    std::size_t step = 0;
-    for (std::size_t code = 0; code < 256; ++code) {
-        const auto value = static_cast<double>(code);
-        made.from_srgb[code] = static_cast<float>(light(value / 255));
-        made.from_linear[code] = static_cast<float>(value / 255);
-        const double next_code = light((value + 0.5) / 255) * linear_steps;
-        for (; step <= linear_steps && static_cast<double>(step) < next_code; ++step) {
-            made.to_srgb[step] = static_cast<std::uint8_t>(code);
-        }
-    }
-    return made;
-}
-
-const Tables& tables() {
-    static const Tables shared = make_tables();
-    return shared;
-}
 
 struct Tap {
     std::size_t index = 0;
@@ -122,8 +92,8 @@ bool is_coverage(AlphaUse alpha) {
 }
 
 void add_row(std::span<Texel> sums, const std::uint8_t* row, float weight, const ImageUse& use) {
-    const auto& linear = tables().from_linear;
-    const auto& rgb = use.role == TextureRole::color ? tables().from_srgb : linear;
+    const auto& linear = light_tables().from_linear;
+    const auto& rgb = use.role == TextureRole::color ? light_tables().from_srgb : linear;
     const bool weighted = is_coverage(use.alpha);
     for (Texel& sum : sums) {
         const float alpha = linear[row[3]];
@@ -142,7 +112,7 @@ Texel to_unit_normal(Texel texel) {
     return unit;
 }
 
-void store(Texel texel, const ImageUse& use, const Tables& table, std::uint8_t* out) {
+void store(Texel texel, const ImageUse& use, const LightTables& table, std::uint8_t* out) {
     if (is_coverage(use.alpha)) {
         const float weight = std::max(texel[3], unseen_weight / 2);
         texel /= weight;
@@ -178,7 +148,7 @@ Pixels resample(const Pixels& source, Extent extent, const Filter& filter) {
     // Down first, then across, so that only one row is ever held as floats.
     parallel_for((height + rows_a_job - 1) / rows_a_job, [&](std::size_t job) {
         const ImageUse use = filter.use;
-        const Tables& table = tables();
+        const LightTables& table = light_tables();
         std::vector<Texel> row(source_width);
         for (std::size_t y = job * rows_a_job; y < std::min((job + 1) * rows_a_job, height); ++y) {
             std::ranges::fill(row, Texel{});

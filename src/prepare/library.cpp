@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "package/document.h"
 #include "package/twin.h"
+#include "prepare/drawn.h"
 #include "prepare/packages.h"
 
 namespace shipshape {
@@ -59,7 +60,8 @@ bool is_in_package(const Path& file, const std::set<Path>& documents) {
     return false;
 }
 
-std::vector<Source> sources_in_folder(const Path& folder, Problems& warnings) {
+Library sources_in_folder(const Path& folder) {
+    Library library;
     std::map<std::string, Source> by_id;
     std::vector<std::string> unread;
     const std::vector<Path> files = visible_files(folder);
@@ -70,6 +72,8 @@ std::vector<Source> sources_in_folder(const Path& folder, Problems& warnings) {
         const bool is_document = documents.contains(file);
         if (!is_document && is_in_package(file, documents)) continue;
         if (lower_case(file.extension().string()) == ".fbx") unread.push_back(relative.string());
+        if (const auto drawn = as_drawn_source(file, folder, relative, library.warnings))
+            library.drawn.push_back(*drawn);
         if (!is_document && !has_model_extension(file)) continue;
         if (is_model_named(file, "animations") && !siblings_named(file, "character").empty()) continue;
         const Source source =
@@ -78,13 +82,11 @@ std::vector<Source> sources_in_folder(const Path& folder, Problems& warnings) {
         if (!is_new) entry->second.conflict = clash(entry->second.model, file, "the asset " + source.id);
     }
     if (!unread.empty()) {
-        warnings.push_back({folder.string(), "not-gltf", "FBX files are passed over: " + some_of(unread),
-                            "make units of them with shipshape merge"});
+        library.warnings.push_back({folder.string(), "not-gltf", "FBX files are passed over: " + some_of(unread),
+                                    "make units of them with shipshape merge"});
     }
-    std::vector<Source> sources;
-    sources.reserve(by_id.size());
-    for (auto& [id, source] : by_id) sources.push_back(std::move(source));
-    return sources;
+    for (auto& [id, source] : by_id) library.sources.push_back(std::move(source));
+    return library;
 }
 
 /// A file that the settings or a package name as some asset's clips is not an asset itself.
@@ -131,6 +133,14 @@ SettingsFile read_settings(const Path& path) {
 
 }  // namespace
 
+Library find_models(const Path& source) {
+    Library library = find_sources(source);
+    if (library.sources.empty())
+        throw Error(
+            {source.string(), "no-assets", "there is no model here, only drawn sprites", "name a .glb or .gltf"});
+    return library;
+}
+
 Source find_source(const Path& model, const Path& root) {
     if (std::error_code error; !fs::exists(model, error)) fail("there is no such file", "check the path");
     const Path relative =
@@ -161,7 +171,9 @@ Library find_sources(const Path& source) {
         root = folder.parent_path();
         library.sources = {package_source(document, root, folder.filename() / package_document_name)};
     } else if (is_folder) {
-        library.sources = sources_in_folder(root, library.warnings);
+        library = sources_in_folder(root);
+    } else if (const auto drawn = as_drawn_source(source, root, source.filename(), library.warnings)) {
+        library.drawn = {*drawn};
     } else {
         library.sources = {is_document ? package_source(source, root, source.filename())
                                        : make_source(source, root, source.filename())};
@@ -175,14 +187,15 @@ Library find_sources(const Path& source) {
     if (!is_folder) return library;
 
     for (const std::string& glob : settings.globs()) {
-        if (std::ranges::any_of(library.sources, [&](const Source& asset) { return glob_matches(glob, asset.id); }))
-            continue;
+        const auto matches = [&](const auto& asset) { return glob_matches(glob, asset.id); };
+        if (std::ranges::any_of(library.sources, matches) || std::ranges::any_of(library.drawn, matches)) continue;
         library.warnings.push_back({settings_path.string(), "unused-setting", json_string(glob) + " matches no asset",
                                     "write it as an id: a path with / and no extension; shipshape inspect lists them"});
     }
     std::erase_if(library.sources, [](const Source& asset) { return asset.settings.skip; });
+    std::erase_if(library.drawn, [&](const DrawnSource& drawn) { return settings.for_asset(drawn.id).skip; });
     find_clip_owners(library.sources);
-    if (library.sources.empty()) {
+    if (library.sources.empty() && library.drawn.empty()) {
         throw Error(
             {source.string(), "no-assets", "there is no .glb or .gltf to use in this folder", "check the path"});
     }

@@ -25,14 +25,26 @@ struct Source {
     std::map<Path, std::string> placed_ids;  ///< By the paths that its placements give.
 };
 
+/// A `.sprite.json`, before it is read.
+struct DrawnSource {
+    std::string id;
+    Path file;
+    Path root;  ///< The folder that its sheets may not leave.
+    std::string relative;
+};
+
 struct Library {
     std::vector<Source> sources;  ///< In order of id, each id once.
     Problems warnings;
+    std::vector<DrawnSource> drawn;
 };
 
 /// The assets of one model, package or scene, or of a folder, with the settings of the `shipshape.json` beside or in
 /// it. Files and folders whose names begin with a dot are passed over. Throws when there is no asset.
 Library find_sources(const Path& source);
+
+/// The same, for work that needs a model.
+Library find_models(const Path& source);
 
 /// One model of the folder `root`, with the id and the settings that it has there.
 Source find_source(const Path& model, const Path& root);

@@ -22,11 +22,7 @@ constexpr const char* json_type = "application/json";
 constexpr const char* no_previous = "none";
 
 std::set<std::string> files_named_by(ByteView manifest, const std::string& where) {
-    std::set<std::string> files;
-    for (const auto& [id, asset] : about_file(where, [&] { return read_manifest(manifest); }).assets) {
-        for (const std::string& path : files_of(asset)) files.insert(path);
-    }
-    return files;
+    return files_of(about_file(where, [&] { return read_manifest(manifest); }));
 }
 
 /// One run. The bucket's manifest is the only object that is ever replaced. It carries the name of a copy of the
@@ -88,8 +84,7 @@ private:
             const Blob bytes = read_file(options_.built / path);
             if (!name_matches(path, bytes.view()))
                 refuse_file(path, "its bytes do not have the hash in its name: it was changed or damaged");
-            if (!options_.dry_run)
-                bucket_.put(path, {bytes.view(), path.ends_with(".glb") ? "model/gltf-binary" : json_type, for_ever});
+            if (!options_.dry_run) bucket_.put(path, {bytes.view(), std::string(shipped_media_type(path)), for_ever});
             const std::scoped_lock lock(progress);
             if (options_.on_progress) options_.on_progress(++done, missing.size());
         });

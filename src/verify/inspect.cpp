@@ -179,7 +179,7 @@ Inspection inspect_source(const Source& source) {
 
 InspectReport inspect(const std::filesystem::path& source) {
     Library library;
-    or_throw([&] { library = find_sources(source); });
+    or_throw([&] { library = find_models(source); });
     std::vector<Inspection> found(library.sources.size());
     std::vector<std::optional<Problem>> errors(found.size());
     parallel_for(found.size(), [&](std::size_t i) {

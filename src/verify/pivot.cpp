@@ -60,7 +60,7 @@ void refuse_bad_paths(const PivotOptions& options) {
 
 PivotReport restructure(const PivotOptions& options) {
     refuse_bad_paths(options);
-    const Source source = find_sources(options.source).sources.front();
+    const Source source = find_models(options.source).sources.front();
     const Conventions& conventions = source.settings.conventions;
     const SourceFiles files = open_source(source);
     Reading reading = read_model(files.model);

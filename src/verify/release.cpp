@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "edit/check_images.h"
 #include "gltf/glb.h"
+#include "prepare/drawn.h"
 #include "verify/rules.h"
 
 namespace shipshape {
@@ -101,6 +102,13 @@ FileVerdict judge_sidecar(const Master& master, const ClipLayout& layout, const 
     return verdict;
 }
 
+void judge_sprite_files(const ManifestSprite& listed, Store& store, std::vector<FileVerdict>& verdicts) {
+    for (const std::string& path : files_of(listed)) {
+        Findings findings(verdicts.emplace_back(FileVerdict{.file = store.locate(path)}), Maker::shipshape);
+        fetch(store, path, true, true, findings);
+    }
+}
+
 }  // namespace
 
 ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool hashed) {
@@ -147,6 +155,25 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
     const ClipLayout layout = shipped_layout(master, shipment);
     std::vector<FileVerdict> verdicts = verdicts_of(std::move(shipment));
     verdicts.push_back(judge_sidecar(master, layout, listed, store));
+    judge_sprite_files(listed.sprite, store, verdicts);
+    return verdicts;
+}
+
+std::vector<FileVerdict> judge_drawn(const DrawnSource& source, const Manifest& manifest, Store& store, bool deep) {
+    const std::string hash = prepare_drawn(source).listing.source_hash;
+    const auto listed = manifest.sprites.find(source.id);
+    std::vector<FileVerdict> verdicts;
+    if (listed == manifest.sprites.end() || listed->second.source_hash != hash) {
+        Findings findings(verdicts.emplace_back(FileVerdict{.file = store.locate(manifest_name)}), Maker::shipshape);
+        if (listed == manifest.sprites.end()) {
+            findings.fail("asset-missing", "it does not list the sprite " + source.id, rebuild);
+        } else {
+            findings.fail("stale", "it is stale: " + source.file.string() + " has changed since it was built", rebuild);
+        }
+    } else if (deep || !store.is_remote()) {
+        judge_sprite_files(listed->second.sprite, store, verdicts);
+    }
+    for (FileVerdict& verdict : verdicts) verdict.asset = source.id;
     return verdicts;
 }
 

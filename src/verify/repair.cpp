@@ -114,7 +114,7 @@ RepairReport repair_asset(const Source& source, const RepairOptions& options) {
 }
 
 RepairReport repair_library(const RepairOptions& options) {
-    const Library library = find_sources(options.source);
+    const Library library = find_models(options.source);
     const std::string shipped = options.shipped.string();
     if (!fs::exists(options.shipped))
         throw Error({shipped, "unreadable", "there is no such file or folder", "check the path"});

@@ -54,7 +54,8 @@ std::vector<Wanted> wanted_of(const ManifestAsset& asset) {
     return files;
 }
 
-VerifyReport verify_release(const std::vector<Source>& sources, Store& store, const VerifyOptions& options) {
+VerifyReport verify_release(const Library& library, Store& store, const VerifyOptions& options) {
+    const std::vector<Source>& sources = library.sources;
     const std::string manifest_file = store.locate(manifest_name);
     const Manifest manifest = about_file(manifest_file, [&] {
         const std::optional<Fetched> fetched = store.whole(manifest_name);
@@ -91,12 +92,22 @@ VerifyReport verify_release(const std::vector<Source>& sources, Store& store, co
                 .fail("asset-missing", "it does not list " + sources[i].id, "build and publish it again");
             return std::vector{verdict};
         });
+    for (const DrawnSource& drawn : library.drawn) {
+        const std::optional<Problem> error = attempt(drawn.file.string(), [&] {
+            std::ranges::move(judge_drawn(drawn, manifest, store, options.deep), std::back_inserter(report.files));
+        });
+        if (error) report.errors.push_back(*error);
+    }
     if (!orphans.empty()) {
         report.warnings.push_back({manifest_file, "no-source",
                                    "assets with no source were not checked: " + some_of(orphans),
                                    "build again to drop them"});
     }
-    if (store.is_remote() && !options.deep) report.not_checked = {"hashes", "sidecars"};
+    if (!store.is_remote() || options.deep) return report;
+    report.not_checked = {"hashes", "sidecars"};
+    const auto is_baked = [](const auto& entry) { return !entry.second.sprite.path.empty(); };
+    if (!manifest.sprites.empty() || std::ranges::any_of(manifest.assets, is_baked))
+        report.not_checked.emplace_back("sprites");
     return report;
 }
 
@@ -191,7 +202,7 @@ VerifyReport verify_local_file(const Source& source, const VerifyOptions& option
     return report;
 }
 
-VerifyReport verify_library(const std::vector<Source>& sources, const VerifyOptions& options) {
+VerifyReport verify_library(const VerifyOptions& options) {
     const bool is_url = is_http_url(options.shipped);
     Path path = is_url ? url_path(options.shipped) : options.shipped;
     if (path.filename() == manifest_name) path = path.has_parent_path() ? path.parent_path() : ".";
@@ -206,13 +217,16 @@ VerifyReport verify_library(const std::vector<Source>& sources, const VerifyOpti
         fail("one shipped file can be compared only with its one source, and needs no pattern",
              "name that source, or the shipped folder");
     }
+    const Library library =
+        is_one_file || !options.pattern.empty() ? find_models(options.source) : find_sources(options.source);
+    const std::vector<Source>& sources = library.sources;
     if (is_one_file && !is_url) return verify_local_file(sources.front(), options);
 
     const std::unique_ptr<Store> store = is_url ? open_http_store(options.shipped) : open_folder_store(path.string());
     VerifyReport report =
         is_one_file ? verify_guessed(sources, std::vector(1, Guess{std::vector(1, PatternFile{"", one_tier(options)})}),
                                      *store, options.deep)
-        : options.pattern.empty() ? verify_release(sources, *store, options)
+        : options.pattern.empty() ? verify_release(library, *store, options)
                                   : verify_by_pattern(sources, *store, options);
     store->report_traffic(report);
     return report;
@@ -222,9 +236,7 @@ VerifyReport verify_library(const std::vector<Source>& sources, const VerifyOpti
 
 VerifyReport verify(const VerifyOptions& options) {
     VerifyReport report;
-    or_throw([&] {
-        with_threads(options.threads, [&] { report = verify_library(find_sources(options.source).sources, options); });
-    });
+    or_throw([&] { with_threads(options.threads, [&] { report = verify_library(options); }); });
     if (!options.strict) return report;
     for (const Problem& warning : std::exchange(report.warnings, {}))
         report.files.push_back({.file = warning.file, .warnings = {warning}});

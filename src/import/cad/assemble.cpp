@@ -11,6 +11,7 @@
 #include "geometry/creases.h"
 #include "geometry/solid.h"
 #include "geometry/weld.h"
+#include "image/srgb.h"
 #include "import/cad/physics.h"
 
 namespace shipshape::scad {
@@ -19,8 +20,7 @@ namespace {
 constexpr double crease_deg = 30;
 
 Material to_material(const std::string& name, const ColorGroup& group) {
-    const Vec3 linear =
-        group.srgb.unaryExpr([](double v) { return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4); });
+    const Vec3 linear = group.srgb.unaryExpr(&linear_light);
     std::vector<double> color = tidy_list(linear);
     color.push_back(1);
     Json json{{"name", name},

@@ -1,0 +1,115 @@
+#include "sprite/atlas.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace shipshape {
+namespace {
+
+std::size_t offset_of(const Pixels& picture, int x, int y) {
+    return 4 * ((static_cast<std::size_t>(y) * picture.width) + x);
+}
+
+void copy_part(const Pixels& from, const Window& part, Pixels& to, int left, int top) {
+    for (int y = 0; y < part.height; ++y)
+        std::copy_n(&from.rgba[offset_of(from, part.left, part.top + y)], 4 * part.width,
+                    &to.rgba[offset_of(to, left, top + y)]);
+}
+
+/// Even, so that no two cells share a sample of a codec's half-size chroma.
+int with_gutter(int length) {
+    return length + (length % 2) + (2 * cell_gutter);
+}
+
+}  // namespace
+
+Window visible_part(const Pixels& picture) {
+    Eigen::AlignedBox2i seen;
+    for (int y = 0; y < picture.height; ++y) {
+        for (int x = 0; x < picture.width; ++x) {
+            if (picture.rgba[offset_of(picture, x, y) + 3] > 0) seen.extend(Eigen::Vector2i(x, y));
+        }
+    }
+    if (seen.isEmpty()) return {};
+    return {seen.min().x(), seen.min().y(), seen.sizes().x() + 1, seen.sizes().y() + 1};
+}
+
+Pixels cropped(const Pixels& picture, const Window& part) {
+    Pixels crop = blank_pixels(part.width, part.height);
+    copy_part(picture, part, crop, 0, 0);
+    return crop;
+}
+
+void spread_colours(Pixels& picture) {
+    // Each pixel learns the nearest seen colour from the neighbours that come before it, forward and then backward.
+    constexpr std::uint8_t far = 5;
+    const std::size_t count = picture.rgba.size() / 4;
+    const auto width = static_cast<std::size_t>(picture.width);
+    std::vector<std::uint8_t> steps(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        if (picture.rgba[(4 * i) + 3] > 0) continue;
+        steps[i] = far;
+        std::fill_n(&picture.rgba[4 * i], 3, 128);
+    }
+    const auto learn = [&](std::size_t i, std::size_t from) {
+        if (steps[from] + 1 >= steps[i]) return;
+        steps[i] = steps[from] + 1;
+        std::copy_n(&picture.rgba[4 * from], 3, &picture.rgba[4 * i]);
+    };
+    for (std::size_t row = 0; row < count; row += width) {
+        for (std::size_t i = row; i < row + width; ++i) {
+            if (i > row) learn(i, i - 1);
+            if (row > 0) learn(i, i - width);
+        }
+    }
+    for (std::size_t end = count; end > 0; end -= width) {
+        for (std::size_t i = end; i-- > end - width;) {
+            if (i + 1 < end) learn(i, i + 1);
+            if (end < count) learn(i, i + width);
+        }
+    }
+}
+
+Atlas pack_atlas(const std::vector<Pixels>& pictures) {
+    std::vector<std::size_t> order(pictures.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return pictures[i].height; });
+    double area = 0;
+    int widest = 4;
+    for (const Pixels& picture : pictures) {
+        area += with_gutter(picture.width) * with_gutter(picture.height);
+        widest = std::max(widest, with_gutter(picture.width));
+    }
+    const int width = std::clamp(static_cast<int>(std::min(1.1 * std::sqrt(area), 1e6)), widest, longest_sheet_side);
+
+    // Shelves, from the tallest down.
+    Atlas atlas{.cells = std::vector<SpriteCell>(pictures.size())};
+    std::vector<Window> used{{0, 0, 4, 4}};
+    Window shelf;
+    for (const std::size_t i : order) {
+        const Pixels& picture = pictures[i];
+        if (shelf.height == 0 || shelf.width + with_gutter(picture.width) > width)
+            shelf = {0, shelf.top + shelf.height, 0, with_gutter(picture.height)};
+        if (shelf.top + shelf.height > longest_sheet_side) {
+            used.emplace_back();
+            shelf.top = 0;
+        }
+        atlas.cells[i] = {std::to_string(i),
+                          static_cast<int>(used.size()) - 1,
+                          shelf.width + cell_gutter,
+                          shelf.top + cell_gutter,
+                          picture.width,
+                          picture.height};
+        shelf.width += with_gutter(picture.width);
+        used.back() = {0, 0, std::max(used.back().width, shelf.width), shelf.top + shelf.height};
+    }
+    for (const Window& extent : used) atlas.sheets.push_back(blank_pixels(extent.width, extent.height));
+    for (std::size_t i = 0; i < pictures.size(); ++i) {
+        const SpriteCell& cell = atlas.cells[i];
+        copy_part(pictures[i], {0, 0, cell.width, cell.height}, atlas.sheets[cell.sheet], cell.x, cell.y);
+    }
+    return atlas;
+}
+
+}  // namespace shipshape

@@ -1,0 +1,217 @@
+#include "sprite/bake.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "edit/check_images.h"
+#include "image/avif.h"
+#include "image/png.h"
+#include "image/webp.h"
+#include "render/raster.h"
+#include "sprite/atlas.h"
+#include "sprite/portrait.h"
+#include "sprite/takes.h"
+
+namespace shipshape {
+namespace {
+
+constexpr std::uint64_t most_triangles = 10'000'000;
+
+/// A frame may be this many times as wide as the model at rest.
+constexpr int most_growth = 4;
+
+/// A socket lies inside a hand or a barrel, so it counts as hidden only this far behind the surface, as a share of
+/// the sprite's size.
+constexpr double socket_depth_share = 0.08;
+
+/// One frame from one side.
+struct Shot {
+    Pixels picture;  ///< Trimmed, and so perhaps of no size.
+    SpriteFrame frame;
+    bool is_cut_off = false;
+};
+
+/// What all the shots of one model have in common.
+struct Studio {
+    const Unit& unit;
+    const SpriteLook& look;
+    Subject subject;
+    Stance rest;
+    std::array<Lens, view_count> lenses;
+};
+
+/// Leaves the lenses unscaled if there is nothing to see.
+bool aim_lenses(Studio& studio) {
+    if (studio.subject.pieces.empty()) return false;
+    const Posed posed = pose_subject(studio.subject, studio.rest);
+    double longest_m = 0;
+    for (int view = 0; view < view_count; ++view) {
+        studio.lenses[view] = {camera_axes(-360.0 * view / view_count, studio.look.elevation_deg)};
+        longest_m = std::max(longest_m, screen_bounds(posed, studio.lenses[view]).sizes().head<2>().maxCoeff());
+    }
+    if (longest_m <= 0) return false;
+    for (Lens& lens : studio.lenses) lens.pixels_per_m = tidy(studio.look.size / longest_m);
+    return true;
+}
+
+/// The whole pixels of one axis that hold the picture, or as many of them about its `centre` as are allowed.
+std::pair<int, int> span_of(double low, double high, double centre, int most) {
+    if (!(std::abs(centre) < sprite_reach / 2.0) || !std::isfinite(high - low))
+        fail("it is too far from its origin for a sprite",
+             "stand it on its origin, with \"ground\": true in shipshape.json");
+    const double first = std::floor(low);
+    const double end = std::ceil(high);
+    if (end - first <= most) return {static_cast<int>(first), static_cast<int>(end - first)};
+    return {static_cast<int>(std::clamp(std::floor(centre - (most / 2.0)), first, end - most)), most};
+}
+
+SpriteGrip grip_of(const Socket& socket, const Studio& studio, const Stance& stance, const Lens& lens) {
+    Vec3 origin = socket.origin_in_model;
+    Vec3 up = Vec3::UnitY();
+    if (socket.node >= 0) {
+        origin = stance.world[socket.node].translation();
+        // As in the kit, a prop is upright while the model is at rest.
+        up = to_trs(stance.world[socket.node]).rotation *
+             (to_trs(studio.rest.world[socket.node]).rotation.conjugate() * up);
+    }
+    const Vec3 at = (lens.axes * origin * lens.pixels_per_m).cwiseMax(-sprite_reach).cwiseMin(sprite_reach);
+    up = lens.axes * up;
+    const double angle_deg = up.allFinite() ? std::round(std::atan2(up.x(), -up.y()) / radians(1)) : 0;
+    return {std::round(10 * at.x()) / 10, std::round(10 * at.y()) / 10, angle_deg};
+}
+
+Shot shoot(const Studio& studio, const Stance& stance, const Posed& posed, const Lens& lens) {
+    const Box bounds = screen_bounds(posed, lens);
+    const Vec3 centre = lens.axes * posed.centre * lens.pixels_per_m;
+    const int most = std::min(most_growth * studio.look.size, longest_sheet_side - (2 * cell_gutter));
+    const auto [left, width] = span_of(bounds.min().x(), bounds.max().x(), centre.x(), most);
+    const auto [top, height] = span_of(bounds.min().y(), bounds.max().y(), centre.y(), most);
+    const Photo photo = photograph(studio.subject, posed, lens, {left, top, width, height});
+    const Window part = visible_part(photo.pixels);
+    Shot shot{cropped(photo.pixels, part), {}, bounds.sizes().head<2>().maxCoeff() > most};
+    if (part.width > 0) shot.frame.tiles.push_back({"", left + part.left, top + part.top});
+
+    for (const Socket& socket : studio.unit.sockets) {
+        SpriteGrip& grip = shot.frame.grips[socket.name] = grip_of(socket, studio, stance, lens);
+        const int x = static_cast<int>(std::floor(grip.x)) - left;
+        const int y = static_cast<int>(std::floor(grip.y)) - top;
+        const Vec3 origin = socket.node < 0 ? socket.origin_in_model : stance.world[socket.node].translation();
+        const double depth = lens.axes.row(2).dot(origin - posed.centre) * lens.pixels_per_m;
+        const bool is_over_it = x >= 0 && x < width && y >= 0 && y < height;
+        if (is_over_it &&
+            depth > photo.depths[(static_cast<std::size_t>(y) * width) + x] + (socket_depth_share * studio.look.size))
+            grip.layer = 0;
+    }
+    return shot;
+}
+
+/// Files shots into a sprite, so that equal pictures share a cell and equal frames a name.
+class Album {
+public:
+    explicit Album(Sprite& sprite) : sprite_(sprite) {}
+
+    std::string add(Shot shot, const std::string& name) {
+        for (SpriteTile& tile : shot.frame.tiles) {
+            const std::string hash = Hasher().add(shot.picture.width).add(shot.picture.rgba).hex();
+            const auto [cell, is_new] = cells_.try_emplace(hash, pictures_.size());
+            if (is_new) pictures_.push_back(std::exchange(shot.picture, {}));
+            tile.cell = std::to_string(cell->second);
+        }
+        const auto [named, is_new] = names_.try_emplace(shot.frame, name);
+        if (is_new) sprite_.frames[name] = std::move(shot.frame);
+        return named->second;
+    }
+
+    [[nodiscard]] const std::vector<Pixels>& pictures() const { return pictures_; }
+
+private:
+    Sprite& sprite_;
+    std::vector<Pixels> pictures_;
+    std::map<std::string, std::size_t> cells_;
+    std::map<SpriteFrame, std::string> names_;
+};
+
+void film(const Studio& studio, const Take& take, Album& album, SpriteSet& set) {
+    std::vector<std::array<Shot, view_count>> shots(take.stances.size());
+    parallel_for(shots.size(), [&](std::size_t frame) {
+        const Posed posed = pose_subject(studio.subject, take.stances[frame]);
+        parallel_for(view_count, [&](std::size_t view) {
+            shots[frame][view] = shoot(studio, take.stances[frame], posed, studio.lenses[view]);
+        });
+    });
+    SpriteViews& animation = set.sprite.animations[take.state];
+    const double speed_px_s = take.speed_m_s.value_or(0) * studio.lenses[0].pixels_per_m;
+    if (speed_px_s > 1e-3 && speed_px_s < sprite_reach) animation.speed_px_s = speed_px_s;
+    bool is_cut_off = false;
+    for (int view = 0; view < view_count; ++view) {
+        const std::string& name = animation.dry.emplace_back(fmt::format("{}.{}", take.state, view));
+        SpriteSequence& sequence = set.sprite.sequences[name] = {.ticks = take.ticks, .loops = take.loops};
+        if (take.hit_tick) sequence.events.emplace_back("hit", *take.hit_tick);
+        for (std::size_t frame = 0; frame < shots.size(); ++frame) {
+            is_cut_off |= shots[frame][view].is_cut_off;
+            sequence.frames.push_back(album.add(std::move(shots[frame][view]), fmt::format("{}.{}", name, frame)));
+        }
+    }
+    if (!is_cut_off) return;
+    set.warnings.push_back(
+        {"", "sprite-cut-off",
+         fmt::format("in {} it spreads to more than {} times its size at rest, and its sprite is cut off there",
+                     take.state, most_growth),
+         "hide what is parked far away by scaling it to nothing"});
+}
+
+Blob encode(Pixels picture, SpriteFormat format) {
+    spread_colours(picture);
+    if (format == SpriteFormat::png) return Blob(encode_png(picture));
+    return Blob(format == SpriteFormat::webp ? encode_webp(picture, {.quality = 88}) : encode_avif(picture, {}));
+}
+
+}  // namespace
+
+std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const Conventions& conventions,
+                                     const SpriteLook& look) {
+    if (drawn_triangles(model) > most_triangles) {
+        fail(fmt::format("it draws {} triangles, and a sprite's limit is {}", grouped(drawn_triangles(model)),
+                         grouped(most_triangles)),
+             "bake one of its rungs");
+    }
+    const auto decode = [](const Image& image) {
+        Pixels pixels;
+        about_image(image, [&] { pixels = decode_image(image.bytes.view()); });
+        return pixels;
+    };
+    Studio studio{unit, look, make_subject(model, decode), rest_stance(model)};
+    if (!aim_lenses(studio)) return std::nullopt;
+
+    const double height_m = unit.bounds.sizes().y();
+    SpriteSet set{{.is_smooth = true,
+                   .baked = BakedScale{studio.lenses[0].pixels_per_m, height_m > 0 ? height_m : unit.size_m,
+                                       look.elevation_deg}}};
+    Album album(set.sprite);
+    const std::vector<Take> takes = plan_takes(model, unit, conventions, look);
+    for (const Take& take : takes) film(studio, take, album, set);
+    for (const std::string& sequence : set.sprite.animations["idle"].dry)
+        set.sprite.idle.dry.push_back(set.sprite.sequences[sequence].frames.front());
+
+    Atlas atlas = pack_atlas(album.pictures());
+    set.sprite.cells = std::move(atlas.cells);
+    set.sheets.resize(atlas.sheets.size());
+    std::vector<std::function<void()>> jobs;
+    jobs.reserve(set.sheets.size() + 1);
+    for (std::size_t i = 0; i < set.sheets.size(); ++i)
+        jobs.emplace_back([&, i] { set.sheets[i] = encode(std::move(atlas.sheets[i]), look.format); });
+    jobs.emplace_back([&] {
+        const Posed posed = pose_subject(studio.subject, takes.front().stances.front());
+        set.portrait = encode(draw_portrait(studio.subject, posed), look.format);
+        set.icon = encode(draw_icon(studio.subject, posed), look.format);
+    });
+    in_parallel(jobs);
+    return set;
+}
+
+}  // namespace shipshape

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "contract/settings.h"
+#include "contract/unit.h"
+#include "sprite/sprite_set.h"
+
+namespace shipshape {
+
+/// Draws every state of a unit from eight sides, with a portrait and an icon. Empty when it has no triangle to draw.
+std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const Conventions& conventions,
+                                     const SpriteLook& look);
+
+}  // namespace shipshape

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "contract/manifest.h"
+#include "contract/sprite.h"
+
+namespace shipshape {
+
+/// A sprite with its images, encoded, before its files have names.
+struct SpriteSet {
+    Sprite sprite;
+    std::vector<Blob> sheets;
+    Blob portrait;  ///< Empty for one that was drawn.
+    Blob icon;
+    Problems warnings;
+};
+
+/// Reads the images that `sprite.sheets` names from beside `file`, and refuses one that lies outside `root`, is
+/// damaged, or does not hold its cells.
+SpriteSet with_sheets(Sprite sprite, const Path& file, const Path& root);
+
+enum class Naming : std::uint8_t { plain, hashed };
+
+/// Adds its files to `files`, under paths that begin with `id`, and lists them.
+ManifestSprite name_files(SpriteSet& set, const std::string& id, Naming naming, std::map<std::string, Blob>& files);
+
+}  // namespace shipshape
