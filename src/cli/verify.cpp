@@ -52,6 +52,7 @@ std::string summary(const VerifyReport& report) {
         {"freshness",
          "Freshness was not checked: without a manifest, nothing says which source a file was made from.\n"},
         {"hashes", "Only the JSON of each file was read; --deep checks hashes, sidecars and geometry too.\n"},
+        {"sprites", "The files of sprites were not fetched; --deep checks them.\n"},
         {"clips", "The clips of animations.glb were not checked; --clips-pattern says where they were shipped.\n"}};
     for (const std::string& gap : report.not_checked) text += gaps.contains(gap) ? gaps.at(gap) : "";
     text += fmt::format("{}: {} of {} checked, {} failed", passed(report) ? "Passed" : "Failed",

@@ -36,8 +36,24 @@ struct Face {
     bool operator==(const Face&) const = default;
 };
 
+/// How far inside one edge of a triangle a sample is, and how that changes from sample to sample.
+struct Edge {
+    std::int64_t inside;
+    std::int64_t across;
+    std::int64_t down;
+};
+
 std::int64_t turn(const ScreenVertex& a, const ScreenVertex& b, std::int64_t x, std::int64_t y) {
     return ((std::int64_t{b.x} - a.x) * (y - a.y)) - ((std::int64_t{b.y} - a.y) * (x - a.x));
+}
+
+Texel to_lanes(const Vec3f& vector) {
+    return Texel{vector.x(), vector.y(), vector.z(), 0};
+}
+
+float dot(Texel a, Texel b) {
+    const Texel products = a * b;
+    return products[0] + products[1] + products[2];
 }
 
 /// A coat, set up for one triangle.
@@ -79,7 +95,7 @@ struct Facet {
     CoatReader base;
     CoatReader glow;
     std::array<Texel, 3> tints{};
-    std::array<Vec3f, 3> normals;
+    std::array<Texel, 3> normals{};
 
     [[nodiscard]] Texel color_at(const Weights& weights) const {
         return base.at(weights) * ((tints[0] * weights[0]) + (tints[1] * weights[1]) + (tints[2] * weights[2]));
@@ -100,7 +116,7 @@ public:
           posed_(posed),
           width_(samples_across * window.width),
           height_(samples_across * window.height),
-          to_key_((lens.axes.transpose() * Vec3(-0.45, -0.6, -0.66).normalized()).cast<float>()),
+          to_key_(to_lanes((lens.axes.transpose() * Vec3(-0.45, -0.6, -0.66).normalized()).cast<float>())),
           depths_(static_cast<std::size_t>(width_) * height_, nothing),
           faces_(depths_.size()) {
         const Vec3 per_pixel(samples_across * grid, samples_across * grid, 1);
@@ -176,12 +192,12 @@ private:
             for (std::size_t c = 0; piece.colors != nullptr && c < std::min<std::size_t>(piece.colors->width, 4); ++c)
                 facet.tints[i][c] = piece.colors->at(indices[i])[c];
             const Vec3f& normal = posed_.normals[piece.first_vertex + indices[i]];
-            facet.normals[i] = is_front(face, area) ? normal : -normal;
+            facet.normals[i] = is_front(face, area) ? to_lanes(normal) : -to_lanes(normal);
         }
-        if (facet.normals[0].isZero()) {
+        if (dot(facet.normals[0], facet.normals[0]) == 0) {
             const Vec3f* points = &posed_.offsets[piece.first_vertex];
             const Vec3f flat = (points[indices[1]] - points[indices[0]]).cross(points[indices[2]] - points[indices[0]]);
-            facet.normals.fill(area < 0 ? flat : -flat);
+            facet.normals.fill(to_lanes(flat.stableNormalized()) * (area < 0 ? 1.0F : -1.0F));
         }
         return facet;
     }
@@ -191,11 +207,11 @@ private:
         const Weights weights = facet.weights_at(x, y);
         const Texel color = facet.color_at(weights);
         if (facet.paint->is_unlit) return color;
-        const Vec3f normal =
-            ((weights[0] * facet.normals[0]) + (weights[1] * facet.normals[1]) + (weights[2] * facet.normals[2]))
-                .normalized();
-        const float light =
-            ambient_light + (sky_light * normal.y()) + (key_light * std::max(normal.dot(to_key_), 0.0F));
+        const Texel normal =
+            (facet.normals[0] * weights[0]) + (facet.normals[1] * weights[1]) + (facet.normals[2] * weights[2]);
+        const float along_key = std::max(dot(normal, to_key_), 0.0F);
+        const float length = std::max(std::sqrt(dot(normal, normal)), std::numeric_limits<float>::min());
+        const float light = ambient_light + (((sky_light * normal[1]) + (key_light * along_key)) / length);
         Texel lit = (color * light) + facet.glow.at(weights);
         lit[3] = color[3];
         return lit;
@@ -215,22 +231,31 @@ private:
         const float per_area = 1 / static_cast<float>(turn(a, b, c.x, c.y));
         const float toward_b = (b.depth - a.depth) * per_area;
         const float toward_c = (c.depth - a.depth) * per_area;
-        const auto edge = [&](const ScreenVertex& from, const ScreenVertex& to, int y) {
+        const auto edge = [&](const ScreenVertex& from, const ScreenVertex& to) {
             const bool owns_ties = to.y < from.y || (to.y == from.y && to.x > from.x);
-            return turn(from, to, left * grid, y * grid) - (owns_ties ? 0 : 1);
+            return Edge{turn(from, to, left * grid, top * grid) - (owns_ties ? 0 : 1),
+                        (std::int64_t{from.y} - to.y) * grid, (std::int64_t{to.x} - from.x) * grid};
         };
+        Edge facing_a = edge(b, c);
+        Edge facing_b = edge(c, a);
+        Edge facing_c = edge(a, b);
         for (int y = top; y <= bottom; ++y) {
-            std::array<std::int64_t, 3> inside{edge(b, c, y), edge(c, a, y), edge(a, b, y)};
-            for (int x = left; x <= right; ++x) {
-                if ((inside[0] | inside[1] | inside[2]) >= 0) {
-                    const float depth = a.depth + (toward_b * static_cast<float>(inside[1])) +
-                                        (toward_c * static_cast<float>(inside[2]));
-                    const std::size_t sample = (static_cast<std::size_t>(y) * width_) + x;
-                    if (depth < depths_[sample]) visit(x, y, sample, depth);
-                }
-                inside[0] += (std::int64_t{b.y} - c.y) * grid;
-                inside[1] += (std::int64_t{c.y} - a.y) * grid;
-                inside[2] += (std::int64_t{a.y} - b.y) * grid;
+            std::int64_t of_a = std::exchange(facing_a.inside, facing_a.inside + facing_a.down);
+            std::int64_t of_b = std::exchange(facing_b.inside, facing_b.inside + facing_b.down);
+            std::int64_t of_c = std::exchange(facing_c.inside, facing_c.inside + facing_c.down);
+            int x = left;
+            const auto step = [&] {
+                ++x;
+                of_a += facing_a.across;
+                of_b += facing_b.across;
+                of_c += facing_c.across;
+            };
+            while (x <= right && (of_a | of_b | of_c) < 0) step();
+            for (; x <= right && (of_a | of_b | of_c) >= 0; step()) {
+                const float depth =
+                    a.depth + (toward_b * static_cast<float>(of_b)) + (toward_c * static_cast<float>(of_c));
+                const std::size_t sample = (static_cast<std::size_t>(y) * width_) + x;
+                if (depth < depths_[sample]) visit(x, y, sample, depth);
             }
         }
     }
@@ -263,6 +288,13 @@ private:
     /// The sum of one pixel's samples, premultiplied. A triangle is shaded once for a run of them, as on a GPU.
     Texel gather(int pixel_x, int pixel_y, std::optional<Facet>& last) const {
         Texel sum{};
+        float nearest = nothing;
+        for (int down = 0; down < samples_across; ++down) {
+            const float* row = &depths_[(static_cast<std::size_t>((samples_across * pixel_y) + down) * width_) +
+                                        (samples_across * pixel_x)];
+            nearest = std::min(std::min(nearest, row[0]), std::min(row[1], row[2]));
+        }
+        if (nearest == nothing && veils_.empty()) return sum;
         std::array<Face, samples_across * samples_across> seen;
         std::array<Texel, seen.size()> colors;
         std::size_t count = 0;
@@ -310,7 +342,7 @@ private:
     const Posed& posed_;
     int width_;  ///< In samples.
     int height_;
-    Vec3f to_key_;  ///< In model space.
+    Texel to_key_;  ///< In model space.
     std::vector<ScreenVertex> vertices_;
     std::vector<float> depths_;
     std::vector<Face> faces_;

@@ -168,7 +168,7 @@ void film(const Studio& studio, const Take& take, Album& album, SpriteSet& set) 
 Blob encode(Pixels picture, SpriteFormat format) {
     spread_colours(picture);
     if (format == SpriteFormat::png) return Blob(encode_png(picture));
-    return Blob(format == SpriteFormat::webp ? encode_webp(picture, {.quality = 88}) : encode_avif(picture, {}));
+    return Blob(format == SpriteFormat::webp ? encode_webp(picture, {.quality = 80}) : encode_avif(picture, {}));
 }
 
 }  // namespace
@@ -207,7 +207,10 @@ std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const
         jobs.emplace_back([&, i] { set.sheets[i] = encode(std::move(atlas.sheets[i]), look.format); });
     jobs.emplace_back([&] {
         const Posed posed = pose_subject(studio.subject, takes.front().stances.front());
-        set.portrait = encode(draw_portrait(studio.subject, posed), look.format);
+        const std::vector<bool> is_bone = bone_flags(model);
+        const bool is_creature = std::ranges::any_of(
+            unit.sockets, [&](const Socket& socket) { return socket.node >= 0 && is_bone[socket.node]; });
+        set.portrait = encode(draw_portrait(studio.subject, posed, is_creature), look.format);
         set.icon = encode(draw_icon(studio.subject, posed), look.format);
     });
     in_parallel(jobs);

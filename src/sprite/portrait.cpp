@@ -32,7 +32,7 @@ Pixels draw_whole(const Subject& subject, const Posed& posed, int side) {
 
 }  // namespace
 
-Pixels draw_portrait(const Subject& subject, const Posed& posed) {
+Pixels draw_portrait(const Subject& subject, const Posed& posed, bool is_creature) {
     // Weapons, wings and tails stick out, and have few of the vertices.
     Box trunk;
     for (int axis = 0; axis < 3; ++axis) {
@@ -45,7 +45,7 @@ Pixels draw_portrait(const Subject& subject, const Posed& posed) {
         trunk.max()[axis] = values[values.size() - 1 - outliers];
     }
     const Vec3 size = trunk.sizes();
-    const bool is_upright = !subject.model->skins.empty() && size.y() > 1.6 * size.z() && size.y() > 0.8 * size.x();
+    const bool is_upright = is_creature && size.y() > 1.6 * size.z() && size.y() > 0.8 * size.x();
     if (!is_upright) return draw_whole(subject, posed, portrait_side);
 
     Vec3 head = Vec3::Zero();
