@@ -1,0 +1,3 @@
+import { server } from './server.ts';
+
+document.title = (await server.status()).out;
