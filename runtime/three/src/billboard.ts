@@ -14,10 +14,13 @@ const [place, scale, turn] = [new Vector3(), new Vector3(), new Quaternion()];
 export class Billboard extends Mesh<BufferGeometry, MeshBasicMaterial> {
   constructor(geometry: BufferGeometry, look: MeshBasicMaterialParameters) {
     super(geometry, new MeshBasicMaterial({ toneMapped: false, ...look }));
-    // Its bounds turn after they are tested, so they must hold it whichever way it faces.
-    geometry.computeBoundingSphere();
-    const sphere = geometry.boundingSphere!;
-    sphere.set(place.set(0, 0, 0), sphere.center.length() + sphere.radius);
+    this.#bound();
+  }
+
+  /** Moves it up the screen, which its position cannot do. */
+  raise(by: number): void {
+    this.geometry.translate(0, by, 0);
+    this.#bound();
   }
 
   override onBeforeRender(_renderer: unknown, _scene: unknown, camera: Camera): void {
@@ -29,5 +32,12 @@ export class Billboard extends Mesh<BufferGeometry, MeshBasicMaterial> {
     this.removeFromParent();
     this.geometry.dispose();
     this.material.dispose();
+  }
+
+  /** Its bounds turn after they are tested, so they must hold it whichever way it faces. */
+  #bound(): void {
+    this.geometry.computeBoundingSphere();
+    const sphere = this.geometry.boundingSphere!;
+    sphere.set(place.set(0, 0, 0), sphere.center.length() + sphere.radius);
   }
 }

@@ -3,7 +3,7 @@ export interface Definition {
   id: string;
   /** The asset whose id is this text, or ends in `/` and this text. */
   modelId?: string;
-  /** Likewise, for the fallback. */
+  /** Likewise, the drawn sprite or the asset whose sprite stands in for the model. */
   spriteKey?: string;
   portraitKey?: string;
   icon?: string;
@@ -102,9 +102,11 @@ export function resolveDefinitions(base: Iterable<Definition>, play?: PlayFile):
   return resolved;
 }
 
+export const idsNamed = (ids: string[], key: string) => ids.filter((id) => id === key || id.endsWith(`/${key}`));
+
 /** The one of `ids` that a `modelId` or a `spriteKey` names, if any. */
 export function findAsset(ids: string[], key: string, owner: string): string | undefined {
-  const found = ids.filter((id) => id === key || id.endsWith(`/${key}`));
+  const found = idsNamed(ids, key);
   if (found.length < 2) return found[0];
   throw new DefinitionError(
     `${quoted(owner)}: ${quoted(key)} could be ${found.map(quoted).join(' or ')}; give more of the id, or rename an asset`,

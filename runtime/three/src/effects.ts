@@ -100,6 +100,7 @@ export class HealthBar extends Effect {
   readonly #back: Billboard;
   readonly #fill: Billboard;
   #shown = 1;
+  #raised = 0;
 
   constructor(color: ColorRepresentation = 0x58c45c) {
     super();
@@ -114,7 +115,14 @@ export class HealthBar extends Effect {
     const socket = this.parent!;
     this.visible = unit.state !== 'death';
     this.scale.setScalar(0.7 * unit.height);
-    this.position.set(0, 1.15 * unit.height - socket.position.y, 0).applyQuaternion(socket.quaternion.clone().invert());
+    // A fallback is not foreshortened as a model is, so the bar goes up the screen from its feet.
+    const top = unit.fallbackTop;
+    if (top === undefined) this.position.set(0, 1.15 * unit.height - socket.position.y, 0);
+    else this.position.copy(socket.position).negate();
+    this.position.applyQuaternion(socket.quaternion.clone().invert());
+    const raised = top === undefined ? 0 : (top + 0.15 * unit.height) / this.scale.y;
+    if (raised !== this.#raised) for (const bar of [this.#back, this.#fill]) bar.raise(raised - this.#raised);
+    this.#raised = raised;
     const value = MathUtils.clamp(this.value, 0, 1);
     if (value === this.#shown) return;
     this.#shown = value;

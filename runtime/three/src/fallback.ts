@@ -28,7 +28,7 @@ export class Picture {
   }
 }
 
-/** What stands in for a model: an image, and until that has come or if it never does, a plain card. */
+/** What stands in for a model that has no sprite: an image, and until that has come or if it never does, a plain card. */
 export class Fallback extends Billboard {
   /** Resolves when it has its image, or knows that it never will. */
   readonly ready: Promise<void>;

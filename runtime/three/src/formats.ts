@@ -10,10 +10,13 @@ export interface ManifestAsset {
   animations?: string;
   /** From best to lightest. */
   models: { tier: number; path: string }[];
+  sprite?: { path: string; portrait?: string; icon?: string };
 }
 
 export interface Manifest {
   assets: Record<string, ManifestAsset>;
+  /** Those that were drawn, and not baked from an asset. */
+  sprites?: Record<string, { path: string }>;
 }
 
 export interface PartEntry {

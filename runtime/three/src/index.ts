@@ -2,4 +2,11 @@ export { type Definition, DefinitionError, type Override, type PlayFile, resolve
 export { CastingGlow, HealthBar, MuzzleFlash, SwingRibbon } from './effects.ts';
 export type { PackageData, PackageFacts, PackagePart, Placement, Sidecar, State } from './formats.ts';
 export { Kit, type KitOptions } from './kit.ts';
+export { SpriteArt, type SpriteTiming } from './sprites/art.ts';
+export { drawSprites } from './sprites/canvas.ts';
+export type { SpriteData, SpriteEvent, SpriteMode } from './sprites/format.ts';
+export { SpriteLayer } from './sprites/layer.ts';
+export type { SpriteMoment } from './sprites/pose.ts';
+export type { Rig, RigFactory, RigPiece, SpriteFrame } from './sprites/rig.ts';
+export type { SpriteUnit } from './sprites/unit.ts';
 export type { Unit } from './unit.ts';

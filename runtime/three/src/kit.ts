@@ -8,7 +8,11 @@ import { type Definition, DefinitionError, findAsset, type PlayFile, resolveDefi
 import { Downloads, messageOf } from './downloads.ts';
 import { Fallback, Picture } from './fallback.ts';
 import { type Manifest, toManifest } from './formats.ts';
-import { Shared } from './shared.ts';
+import { type Loan, Shared } from './shared.ts';
+import { SpriteCatalogue, SpriteFile } from './sprite-catalogue.ts';
+import type { SpriteArt } from './sprites/art.ts';
+import { SpriteLayer } from './sprites/layer.ts';
+import type { SpriteUnit } from './sprites/unit.ts';
 import { advance, Unit } from './unit.ts';
 import { View } from './view.ts';
 
@@ -23,7 +27,9 @@ export interface KitOptions {
   play?: PlayFile;
   /** Of a 1×1 unit, in world units; 28 by default. */
   standardHeight?: number;
-  /** Where an image is. By default `<id>.png` beside the manifest, for the asset that `key` names or else for `key`. */
+  /** World units to a pixel of a drawn sprite; 1 by default. */
+  pixelScale?: number;
+  /** Where an image is. By default the baked one, or else `<id>.png` beside the manifest, for the asset that `key` names or else for `key`. */
   imageUrl?: (key: string, use: 'sprite' | 'portrait' | 'icon') => string | undefined;
   /** From 0 to 1; `Math.random` by default. */
   random?: () => number;
@@ -42,19 +48,27 @@ export interface KitOptions {
 
 /** Spawns and plays the units of one built folder. */
 export class Kit {
+  /** That of its fallbacks, whose time `update` advances. Register rigs with it, and spawn sprites of your own. */
+  readonly spriteLayer: SpriteLayer;
   readonly #options: KitOptions;
   readonly #downloads: Downloads;
   readonly #assets: Shared<Asset>;
   readonly #pictures: Shared<Picture>;
+  /** By path. */
+  readonly #spriteFiles: Shared<SpriteFile>;
+  readonly #handedOut = new Map<string, Loan<SpriteFile>>();
   readonly #ktx2?: KTX2Loader;
   readonly #units = new Set<Unit>();
   readonly #warned = new Set<string>();
   readonly #view = new View();
   /** Undefined when it is lost. */
   #manifest?: Manifest;
+  #catalogue = new SpriteCatalogue();
   #definitions = new Map<string, Definition>();
   /** What each `modelId` and `spriteKey` names. */
   #assetIds = new Map<string, string | undefined>();
+  /** The path of each definition's sprite. */
+  #spritePaths = new Map<string, string | undefined>();
   #spawned = 0;
 
   private constructor(options: KitOptions) {
@@ -69,6 +83,8 @@ export class Kit {
     this.#pictures = new Shared(
       (url) => new Picture(url, downloads, (cause) => this.#warnOf(`image ${url}`, cause, false)),
     );
+    this.#spriteFiles = new Shared((path) => new SpriteFile(downloads.urlOf(path), options.fetch));
+    this.spriteLayer = new SpriteLayer({ pixelScale: options.pixelScale });
   }
 
   /** Rejects only with a `DefinitionError`. Without its manifest, a kit warns and shows every unit's fallback. */
@@ -79,6 +95,7 @@ export class Kit {
     kit.#manifest = await kit.#downloads
       .get(kit.#downloads.manifestUrl, read, { cache: 'no-cache' })
       .catch((error) => void kit.#warnOf('manifest', messageOf(error), false));
+    kit.#catalogue = new SpriteCatalogue(kit.#manifest);
     try {
       kit.define(options.definitions ?? [], options.play);
     } catch (error) {
@@ -98,18 +115,45 @@ export class Kit {
     return Object.keys(this.#manifest?.assets ?? {});
   }
 
+  /** The ids of the drawn sprites in the manifest, and of the assets that have a baked one. */
+  get sprites(): string[] {
+    return this.#catalogue.ids;
+  }
+
+  /** The art that `key` names, as a `spriteKey` does. The kit disposes it. It rejects if that is unlisted or lost. */
+  async loadSprite(key: string): Promise<SpriteArt> {
+    const path = this.#catalogue.pathOf(key) ?? this.#catalogue.find(key, key);
+    if (path === undefined)
+      throw new Error(
+        `the manifest has no sprite ${JSON.stringify(key)}; use one of kit.sprites, or build with --sprites`,
+      );
+    const loan = this.#handedOut.get(path) ?? this.#spriteFiles.borrow(path);
+    this.#handedOut.set(path, loan);
+    try {
+      return await loan.value.art;
+    } catch (error) {
+      // The next call tries again.
+      if (this.#handedOut.get(path) === loan && this.#handedOut.delete(path)) loan.release();
+      throw error;
+    }
+  }
+
   /** Replaces the definitions, for units that are spawned from now on. If it throws a `DefinitionError`, they stay. */
   define(definitions: Iterable<Definition>, play?: PlayFile): void {
     const resolved = resolveDefinitions(definitions, play);
     const { assets } = this;
     const assetIds = new Map<string, string | undefined>();
+    const spritePaths = new Map<string, string | undefined>();
     for (const { id, modelId, spriteKey } of resolved.values()) {
-      for (const key of [modelId, spriteKey]) {
+      const path = spriteKey ? this.#catalogue.find(spriteKey, id) : undefined;
+      spritePaths.set(id, path);
+      for (const key of [modelId, path ? undefined : spriteKey]) {
         if (key && !assetIds.has(key)) assetIds.set(key, findAsset(assets, key, id));
       }
     }
     this.#definitions = resolved;
     this.#assetIds = assetIds;
+    this.#spritePaths = spritePaths;
   }
 
   /** A unit of that definition, at once; its model follows. Add it to your scene, and dispose it when it is gone. */
@@ -133,12 +177,13 @@ export class Kit {
   }
 
   portraitUrl(id: string): string | undefined {
-    const { portraitKey, spriteKey } = this.#definitionOf(id);
-    return this.#imageUrl(portraitKey ?? spriteKey, 'portrait');
+    const { portraitKey, spriteKey, modelId } = this.#definitionOf(id);
+    return this.#imageUrl(portraitKey ?? spriteKey, 'portrait', portraitKey ? [portraitKey] : [spriteKey, modelId]);
   }
 
   iconUrl(id: string): string | undefined {
-    return this.#imageUrl(this.#definitionOf(id).icon, 'icon');
+    const { icon, spriteKey, modelId } = this.#definitionOf(id);
+    return this.#imageUrl(icon, 'icon', icon ? [icon] : [spriteKey, modelId]);
   }
 
   /** Call it once a frame, after you have moved your units and before you render. */
@@ -146,6 +191,7 @@ export class Kit {
     const { viewportHeight, renderer } = this.#options;
     this.#view.look(camera, viewportHeight ?? renderer?.domElement.height ?? 1080);
     const step_s = seconds > 0 && Number.isFinite(seconds) ? seconds : 0;
+    this.spriteLayer.time += step_s;
     let parent: Object3D | null = null;
     for (const unit of this.#units) {
       if (unit.parent !== parent) (parent = unit.parent)?.updateWorldMatrix(true, false);
@@ -156,6 +202,9 @@ export class Kit {
   /** Disposes every unit, and stops the texture decoder's workers. */
   dispose(): void {
     for (const unit of this.#units) unit.dispose();
+    this.spriteLayer.dispose();
+    for (const loan of this.#handedOut.values()) loan.release();
+    this.#handedOut.clear();
     this.#ktx2?.dispose();
   }
 
@@ -166,10 +215,29 @@ export class Kit {
     return definition;
   }
 
-  #imageUrl(key: string | undefined, use: 'sprite' | 'portrait' | 'icon'): string | undefined {
-    if (!key) return undefined;
+  /** `bakedKeys` name the assets whose baked image would do, from the best. */
+  #imageUrl(
+    key: string | undefined,
+    use: 'sprite' | 'portrait' | 'icon',
+    bakedKeys: (string | undefined)[] = [],
+  ): string | undefined {
     const { imageUrl } = this.#options;
-    return imageUrl ? imageUrl(key, use) : this.#downloads.urlOf(`${this.#assetIds.get(key) ?? key}.png`);
+    const own = key ? imageUrl?.(key, use) : undefined;
+    if (own !== undefined) return own;
+    const baked = use === 'sprite' ? undefined : this.#catalogue.imageOf(bakedKeys, use);
+    const path = baked ?? (key && !imageUrl ? `${this.#assetIds.get(key) ?? key}.png` : undefined);
+    return path && this.#downloads.urlOf(path);
+  }
+
+  /** A baked sprite is as large as its model would be. `turn_rad` is clockwise, and only for such a one. */
+  #spawnSprite(art: SpriteArt, { renderScale }: Definition, height: number | undefined, turn_rad: number): SpriteUnit {
+    const sprite = this.spriteLayer.spawn(art);
+    const { baked } = art.data;
+    if (baked) {
+      sprite.pixelScale = (height ?? baked.height) / baked.height / baked.pixelsPerMetre;
+      sprite.rotation.y = -turn_rad;
+    } else sprite.pixelScale *= renderScale ?? 1;
+    return sprite;
   }
 
   #warnOf(subject: string, cause: string, isNamed = true): void {
@@ -186,6 +254,11 @@ export class Kit {
     const { modelId, spriteKey } = definition;
     const isListed = assetId !== undefined && Object.hasOwn(this.#manifest?.assets ?? {}, assetId);
     if (modelId && this.#manifest && !isListed) this.#warnOf(modelId, 'the manifest has no such asset');
+    const ownPath = isListed ? this.#manifest!.assets[assetId].sprite?.path : undefined;
+    const spritePath = (spriteKey && this.#spritePaths.get(definition.id)) || ownPath;
+    // The turn is the model's, and says nothing of another asset's sprite.
+    const turn_rad = !modelId || spritePath === ownPath ? (definition.baseRotationY ?? 0) : 0;
+    let spriteFile: Loan<SpriteFile> | undefined;
     const unit: Unit = new Unit({
       definition,
       height,
@@ -194,15 +267,25 @@ export class Kit {
       detail,
       serial: this.#spawned++,
       random,
+      sprite: () => {
+        spriteFile = spritePath === undefined ? undefined : this.#spriteFiles.borrow(spritePath);
+        return spriteFile?.value.art
+          .then((art) => this.#spawnSprite(art, definition, height, turn_rad))
+          .catch((error) => void this.#warnOf(`sprite ${spritePath}`, messageOf(error), false));
+      },
       fallback: (tall) => {
-        const url = this.#imageUrl(spriteKey, 'sprite');
+        // A folder that has sprites has no `<id>.png` to ask for.
+        const url = spritePath && !this.#options.imageUrl ? undefined : this.#imageUrl(spriteKey, 'sprite');
         return new Fallback(tall, url ? this.#pictures.borrow(url) : undefined);
       },
       // A build refuses a cycle, but a release that kept an older entry for one of its assets could have one.
       spawnPlaced: (id) =>
         holders.includes(id) ? undefined : this.#spawn({ id, modelId: id }, id, undefined, [...holders, assetId!]),
-      warn: (cause) => this.#warnOf(assetId!, cause),
-      forget: () => this.#units.delete(unit),
+      warn: (cause) => this.#warnOf(assetId ?? definition.id, cause),
+      forget: () => {
+        spriteFile?.release();
+        this.#units.delete(unit);
+      },
     });
     this.#units.add(unit);
     return unit;

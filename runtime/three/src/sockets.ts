@@ -3,6 +3,7 @@ import { type Box3, Matrix4, Object3D, Quaternion, Vector3 } from 'three';
 import type { Anchor } from './body.ts';
 import { Effect } from './effects.ts';
 import type { Triple } from './formats.ts';
+import type { StandIn } from './stand-in.ts';
 
 /** The contract's fallbacks as shares of the bounds, for a unit that has no sidecar to give them. */
 const usualShares = new Map<string, Triple>([
@@ -33,7 +34,11 @@ export class Socket extends Object3D {
   }
 
   /** The model must be posed. `carriage` is its sibling that holds the model, in whose frame `bounds` are. */
-  follow(carriage: Object3D, bounds: Box3): void {
+  follow(carriage: Object3D, bounds: Box3, standIn?: StandIn): void {
+    if (standIn?.findGrip(this.name, this.position)) {
+      this.quaternion.identity();
+      return;
+    }
     const anchor = this.#anchor;
     if (Array.isArray(anchor)) {
       carriage.updateMatrix();

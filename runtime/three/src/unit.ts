@@ -12,6 +12,9 @@ import { towards } from './joint.ts';
 import { Rubble } from './rubble.ts';
 import type { Loan } from './shared.ts';
 import { Socket } from './sockets.ts';
+import { ticksPerSecond } from './sprites/format.ts';
+import type { SpriteUnit } from './sprites/unit.ts';
+import { StandIn } from './stand-in.ts';
 import type { View } from './view.ts';
 
 /** What a unit has of its kit. */
@@ -25,9 +28,12 @@ export interface Provisions {
   /** Spreads the posing of distant units over the frames. */
   serial: number;
   random: () => number;
+  /** A sprite of the right size, if the manifest has one that can be had. It never rejects. */
+  sprite: () => Promise<SpriteUnit | undefined> | undefined;
   fallback: (height: number) => Fallback;
   spawnPlaced: (asset: string) => Unit | undefined;
   warn: (message: string) => void;
+  /** Frees what the kit keeps for it. */
   forget: () => void;
 }
 
@@ -38,6 +44,10 @@ const distant_px = 32;
 const distantFrames = 4;
 
 const [here, travel, toLocal] = [new Vector3(), new Vector3(), new Matrix4()];
+
+/** For a unit that has no sidecar to give them. */
+const plainBounds = (height: number) =>
+  new Box3(new Vector3(-0.25, 0, -0.25).multiplyScalar(height), new Vector3(0.25, 1, 0.25).multiplyScalar(height));
 
 /** One unit in the world. It faces +Z and stands on its origin; move and turn it as any object. */
 export class Unit extends Group {
@@ -63,6 +73,7 @@ export class Unit extends Group {
   #bounds: Box3;
   #body?: Body;
   #fallback?: Fallback;
+  #standIn?: StandIn;
   #rubble?: Rubble;
   #asked: State = 'idle';
   #state: State = 'idle';
@@ -83,11 +94,7 @@ export class Unit extends Group {
     this.name = provisions.definition.id;
     this.#frame = provisions.serial;
     this.add((this.#carriage = new Carriage(provisions.definition, provisions.random)));
-    const height = provisions.height ?? 1;
-    this.#bounds = new Box3(
-      new Vector3(-0.25, 0, -0.25).multiplyScalar(height),
-      new Vector3(0.25, 1, 0.25).multiplyScalar(height),
-    );
+    this.#bounds = plainBounds(provisions.height ?? 1);
     this.#bounds.getBoundingSphere(this.#sphere);
     this.ready = this.#load();
   }
@@ -108,7 +115,17 @@ export class Unit extends Group {
   }
 
   get isFallback(): boolean {
-    return this.#fallback !== undefined;
+    return (this.#standIn ?? this.#fallback) !== undefined;
+  }
+
+  /** What stands in for its model, if that is a baked or drawn sprite. */
+  get sprite(): SpriteUnit | undefined {
+    return this.#standIn?.sprite;
+  }
+
+  /** How far up the screen its fallback reaches from its feet, in its own units; undefined for a model. */
+  get fallbackTop(): number | undefined {
+    return this.#standIn?.top ?? (this.#fallback && this.height);
   }
 
   get state(): State {
@@ -163,7 +180,7 @@ export class Unit extends Group {
       this.add(socket);
     }
     this.#body?.pose();
-    socket.follow(this.#carriage, this.#bounds);
+    socket.follow(this.#carriage, this.#bounds, this.#standIn);
     return socket;
   }
 
@@ -236,8 +253,9 @@ export class Unit extends Group {
       for (const effect of socket.effects) effect.dispose();
       socket.clear();
     }
-    for (const part of [...this.placements, this.#rubble, this.#body, this.#fallback, this.#carriage]) part?.dispose();
-    this.#body = this.#fallback = this.#rubble = undefined;
+    for (const part of [...this.placements, this.#rubble, this.#body, this.#fallback, this.sprite, this.#carriage])
+      part?.dispose();
+    this.#body = this.#fallback = this.#standIn = this.#rubble = undefined;
     this.#kit.asset?.release();
     this.#kit.forget();
   }
@@ -264,14 +282,17 @@ export class Unit extends Group {
     if (body && state === 'death' && this.definition.deathStyle === 'shatter') this.#shatter(body, seconds);
     this.#sunk = Math.min(this.#sunk + this.#sinkRate * seconds, 1);
     if (this.#isCarried || this.#sunk > 0) {
-      const isShown = this.#rubble !== undefined || (body?.player.has(state) ?? false);
+      const isShown =
+        this.#rubble !== undefined || (body?.player.has(state) ?? this.#standIn?.secondsOf(state) !== undefined);
       this.#carriage.advance(
         seconds,
         { state, time_s: this.#stateTime, isShown, sunk: this.#sunk, isMoving: this.#measuredSpeed > 0 },
         this.#bounds,
       );
       this.#isCarried = this.#carriage.movesIn(state);
+      this.#standIn?.follow(this.#carriage, this.#sunk);
     }
+    this.#standIn?.keepPace(this.#pace);
     if (this.#fallback) this.#fallback.visible = this.#sunk < 1;
 
     const pixels = view.pixels(this.#sphere, this.matrixWorld);
@@ -281,14 +302,19 @@ export class Unit extends Group {
     if (body) this.#animate(body, seconds, isPosed);
     if (isPosed && !this.#rubble) body?.fit(pixels * this.#kit.detail);
     for (const socket of this.#sockets.values()) {
-      if (isPosed) socket.follow(this.#carriage, this.#bounds);
+      if (isPosed) socket.follow(this.#carriage, this.#bounds, this.#standIn);
       for (const effect of socket.effects) effect.advance(seconds, this);
     }
   }
 
+  /** In its own units a second. */
+  get #pace(): number {
+    return (this.speed ?? this.#measuredSpeed) / this.scale.y;
+  }
+
   #animate(body: Body, seconds: number, isPosed: boolean): void {
     const { player, machinery } = body;
-    player.advance(seconds, (this.speed ?? this.#measuredSpeed) / (this.scale.y * body.scale.y));
+    player.advance(seconds, this.#pace / body.scale.y);
     if (machinery.joints.length > 0) {
       this.#rotorShare = towards(this.#rotorShare, this.#state === 'death' ? 0 : 1, seconds / 2);
       if (travel.lengthSq() > 0)
@@ -320,7 +346,9 @@ export class Unit extends Group {
   /** Of a blow or a special that the game has not asked for as a state. */
   #actionLength(): number {
     const player = this.#body?.player;
-    return player?.has(this.#state) ? player.clip!.entry.duration : plainAction_s;
+    return player?.has(this.#state)
+      ? player.clip!.entry.duration
+      : (this.#standIn?.secondsOf(this.#state) ?? plainAction_s);
   }
 
   #begin(state: State): void {
@@ -328,6 +356,8 @@ export class Unit extends Group {
     this.#stateTime = 0;
     this.#isCarried = true;
     this.#body?.player.play(state, true);
+    this.#standIn?.play(state);
+    this.#standIn?.keepPace(this.#pace);
     if (state === 'death') return;
     this.#sunk = this.#sinkRate = 0;
     this.#rubble?.dispose();
@@ -358,11 +388,27 @@ export class Unit extends Group {
       this.#body?.dispose();
       this.#body = undefined;
     }
-    if (!this.#body) this.#carriage.add((this.#fallback = this.#kit.fallback(this.height)));
+    const pending = this.#body ? undefined : this.#kit.sprite();
+    const sprite = pending && (await pending);
+    if (this.#isDisposed) return sprite?.dispose();
+    if (sprite) this.#standBehind(sprite);
+    else if (!this.#body) this.#carriage.add((this.#fallback = this.#kit.fallback(this.height)));
     await Promise.all([this.#fallback?.ready, ...this.placements.map(({ ready }) => ready)]);
   }
 
   /** It joins in at the moment that its state has reached. */
+  #standBehind(sprite: SpriteUnit): void {
+    this.add(sprite);
+    this.#standIn = new StandIn(sprite, this.#kit.warn);
+    this.#standIn.play(this.#state);
+    sprite.tick = this.#stateTime * ticksPerSecond;
+    this.#isCarried = true;
+    const { baked } = sprite.art.data;
+    this.#bounds = plainBounds(baked ? (this.#kit.height ?? baked.height) : this.#standIn.top || this.height);
+    this.#bounds.getBoundingSphere(this.#sphere);
+  }
+
+  /** Likewise. */
   #takeOn(body: Body): void {
     this.#carriage.add((this.#body = body));
     (this.#bounds = body.bounds).getBoundingSphere(this.#sphere);

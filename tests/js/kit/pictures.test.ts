@@ -1,37 +1,18 @@
 // What the kit draws in Chromium, from files that come over HTTP. The specs in tests/kit have the rest.
 import assert from 'node:assert/strict';
 import { relative } from 'node:path';
-import { after, afterEach, describe, it } from 'node:test';
+import { describe, it } from 'node:test';
 
 import sharp from 'sharp';
 
-import { launchChromium } from '../browser/chromium.ts';
 import { joinGlb, splitGlb, viewBytes } from '../oracle/glb.ts';
 import { builtArmy, hasCorpus, withoutCorpus } from './army.ts';
-import { type Answer, serveGame } from './server.ts';
+import type { Answer } from './server.ts';
+import { assertBetween, openTab } from './tab.ts';
 
 const army = await builtArmy();
-const server = await serveGame(army.outFolder);
-const browser = await launchChromium();
-const page = await browser.newPage();
-const errors: string[] = [];
-page.on('pageerror', (error) => errors.push(String(error)));
-page.on('console', (message) => {
-  // Chromium itself logs each request that fails.
-  const isError = message.type() === 'error' && !message.text().startsWith('Failed to load resource');
-  if (isError || message.text().includes('GL_INVALID')) errors.push(message.text());
-});
-await page.goto(server.url);
+const { page, server, errors } = await openTab(army.outFolder);
 const game = await page.evaluateHandle<typeof import('./page.ts')>('import("/tests/js/kit/page.ts")');
-
-afterEach(() => {
-  server.answers.clear();
-  assert.deepEqual(errors.splice(0), []);
-});
-after(async () => {
-  await browser.close();
-  server.close();
-});
 
 /** Half as wide as it is tall: red above, and blue below. */
 const sprite = await sharp({ create: { width: 16, height: 16, channels: 3, background: 'red' } })
@@ -39,10 +20,6 @@ const sprite = await sharp({ create: { width: 16, height: 16, channels: 3, backg
   .png()
   .toBuffer();
 const serveSprite = () => server.answers.set(/(knight|card)\.png$/, (response) => response.end(sprite));
-
-function assertBetween(value: number, low: number, high: number, what: string): void {
-  assert.ok(value >= low && value <= high, `${what} is ${value}, and not from ${low} to ${high}`);
-}
 
 describe('a model', () => {
   const cases = [
