@@ -116,7 +116,9 @@ describe('the packed kit', () => {
   const address = { host: '127.0.0.1', port: 0 };
 
   it('holds only its build and its papers, and has three.js as a peer', () => {
-    const others = globSync('**/*', { cwd: installed }).filter((path) => !/^dist(\/\w+\.(js|d\.ts))?$/.test(path));
+    const others = globSync('**/*', { cwd: installed }).filter(
+      (path) => !/^dist(\/sprites)?(\/[\w-]+\.(js|d\.ts))?$/.test(path),
+    );
     assert.deepEqual(others.sort(), ['LICENSE', 'README.md', 'package.json']);
     const { dependencies, peerDependencies } = readJson<Record<string, object>>(join(installed, 'package.json'));
     assert.deepEqual([dependencies, 'three' in peerDependencies], [undefined, true]);

@@ -1,4 +1,4 @@
-import { type Camera, type Intersection, Plane, type Raycaster, Vector3 } from 'three';
+import { type Intersection, Plane, type Raycaster, Vector3 } from 'three';
 
 import { figureOf, Lens } from './layout.ts';
 import { cameraStepOf } from './pose.ts';
@@ -9,7 +9,7 @@ const side_px = 2 ** 20;
 
 /** Where a ray meets the boxes of a unit's tiles, as its camera draws them. */
 export function pick(unit: SpriteUnit, raycaster: Raycaster): Intersection | undefined {
-  const camera = raycaster.camera as Camera | null;
+  const { camera } = raycaster;
   if (!camera) return undefined;
   const lens = new Lens(camera, side_px, side_px);
   const m = camera.matrixWorld.elements;
