@@ -1,0 +1,123 @@
+// A running `shipshape view`, and pages on it.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+
+import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
+
+import { examplesFolder, program } from '../locations.ts';
+import { onceIn } from '../once.ts';
+import { assertStatus, shipshape } from '../program.ts';
+import { runFolder, scratchFolder } from '../run-folder.ts';
+
+export interface Folders {
+  src: string;
+  out: string;
+}
+
+export interface Site {
+  /** Without a slash at the end. */
+  origin: string;
+  stop(): Promise<void>;
+}
+
+/** For a busy machine. Only a test that fails waits this long. */
+const patience_ms = 120_000;
+
+export const quickFlags = ['--textures', 'webp', '--tiers', '256,64'];
+
+/** Builds once in a run, whichever test files ask, from the sources that `write` makes. Change nothing in it. */
+export async function sharedBuild(name: string, write: (src: string) => void, flags = quickFlags): Promise<Folders> {
+  const folder = join(runFolder(), `viewer-${name}`);
+  const [src, out] = [join(folder, 'src'), join(folder, 'out')];
+  const outcome = await onceIn(folder, () => {
+    write(src);
+    return shipshape('build', src, '-o', out, '--no-cache', ...flags);
+  });
+  assertStatus(outcome, 0);
+  return { src, out };
+}
+
+/** The gyrocopter, the knight and the drawn skirmisher. */
+export const builtExamples = () => sharedBuild('examples', (src) => cpSync(examplesFolder, src, { recursive: true }));
+
+/** For a test that writes. */
+export function copyOf({ src, out }: Folders): Folders {
+  const folder = scratchFolder('viewer');
+  const copy = { src: join(folder, 'src'), out: join(folder, 'out') };
+  cpSync(src, copy.src, { recursive: true });
+  cpSync(out, copy.out, { recursive: true });
+  return copy;
+}
+
+export async function startSite({ out, src }: { out: string; src?: string }, port = 0): Promise<Site> {
+  const args = ['view', out, ...(src === undefined ? [] : ['--src', src]), '--port', String(port), '--json'];
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'], timeout: 20 * 60_000 });
+  const [closed, stderr] = [once(child, 'close'), text(child.stderr)];
+  const { promise, resolve } = Promise.withResolvers<{ url?: string }>();
+  let printed = '';
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    printed += chunk;
+    try {
+      resolve(JSON.parse(printed) as { url?: string });
+    } catch {
+      // The rest of the document is on its way.
+    }
+  });
+  const url = (await Promise.race([promise, closed.then(() => undefined)]))?.url;
+  if (url === undefined) assert.fail(`shipshape ${args.join(' ')} did not serve:\n${printed}${await stderr}`);
+  const stop = async () => {
+    child.kill();
+    await closed;
+  };
+  return { origin: new URL(url).origin, stop };
+}
+
+/** Opens `hash` for `use`. It fails on any error in the page, any script that is refused, and any request elsewhere. */
+export async function visit<T>(
+  browser: Browser,
+  site: Site,
+  hash: string,
+  use: (page: Page) => Promise<T>,
+  options: BrowserContextOptions & { prepare?: (page: Page) => Promise<unknown> } = {},
+): Promise<T> {
+  const { prepare, ...contextOptions } = options;
+  const context = await browser.newContext({ viewport: { width: 800, height: 520 }, ...contextOptions });
+  context.setDefaultTimeout(patience_ms);
+  const faults: string[] = [];
+  context.on('weberror', (error) => faults.push(error.error().stack ?? error.error().message));
+  context.on('request', (request) => {
+    const url = new URL(request.url());
+    if (url.protocol !== 'data:' && url.origin !== site.origin) faults.push(`a request for ${url.href}`);
+  });
+  context.on('console', (message) => {
+    if (message.text().includes('Content Security Policy')) faults.push(message.text());
+  });
+  try {
+    const page = await context.newPage();
+    await prepare?.(page);
+    await page.goto(`${site.origin}/${hash}`);
+    return await use(page);
+  } finally {
+    await context.close();
+    // A fault in the page says more than the timeout that follows from it.
+    assert.deepEqual(faults, []);
+  }
+}
+
+/** Runs `check` until it no longer throws. */
+export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
+  const deadline = Date.now() + patience_ms;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await setTimeout(40);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+// Keyboard shortcuts, and the list of them.
+import { showDialog } from './dialog.ts';
+import { el } from './dom.ts';
+
+export interface Shortcut {
+  /** As `KeyboardEvent.key`, with letters in capitals, after any of `Ctrl+` and `Shift+`; or `Space`. Ctrl is also ⌘. */
+  keys: string[];
+  does: string;
+  /** Gets the place in `keys` of the one pressed. Without it, the keys are only listed. */
+  run?(index: number): unknown;
+  /** It works in a text field too. */
+  whileTyping?: boolean;
+}
+
+function nameOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+  // It takes Shift to type `?`, and on some keyboards a digit.
+  const isSymbol = key.length === 1 && key.toLowerCase() === key.toUpperCase();
+  const name = key === ' ' ? 'Space' : key.length === 1 ? key.toUpperCase() : key;
+  return `${ctrlKey || metaKey ? 'Ctrl+' : ''}${shiftKey && !isSymbol ? 'Shift+' : ''}${name}`;
+}
+
+function belongsTo(target: EventTarget | null, name: string): boolean {
+  if (!(target instanceof Element)) return false;
+  if (target.matches('textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file])')) return true;
+  if (/(Arrow\w+|Home|End|Page\w+)$/.test(name)) return target.matches('select, [type=range], [type=radio]');
+  return (name === 'Enter' || name === 'Space') && target.matches('a, button, input, select, summary');
+}
+
+export function dispatchKey(event: KeyboardEvent, shortcuts: Shortcut[]): void {
+  if (event.defaultPrevented || event.altKey || event.isComposing || document.querySelector('dialog[open]')) return;
+  const name = nameOf(event);
+  const shortcut = shortcuts.find((each) => each.run !== undefined && each.keys.includes(name));
+  if (!shortcut || (!shortcut.whileTyping && belongsTo(event.target, name))) return;
+  event.preventDefault();
+  shortcut.run?.(shortcut.keys.indexOf(name));
+}
+
+const arrows: Record<string, string> = { Left: '←', Right: '→', Up: '↑', Down: '↓' };
+
+function captionsOf(keys: string[]): string[] {
+  if (keys.length > 4) return [`${keys[0]}–${keys.at(-1)}`];
+  return keys.map((key) => key.replace(/Arrow(\w+)/, (_, way: string) => arrows[way]).replace('Escape', 'Esc'));
+}
+
+export function listShortcuts(shortcuts: Shortcut[]): void {
+  const rows = shortcuts.map(({ keys, does }) =>
+    el('div', {}, el('dt', {}, does), el('dd', {}, ...captionsOf(keys).map((caption) => el('kbd', {}, caption)))),
+  );
+  void showDialog('Keys', el('dl', { class: 'keys' }, rows));
+}
