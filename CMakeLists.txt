@@ -19,11 +19,15 @@ add_library(shipshape STATIC ${library_sources})
 add_library(shipshape::shipshape ALIAS shipshape)
 target_compile_features(shipshape PUBLIC cxx_std_20)
 target_include_directories(shipshape PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+target_include_directories(shipshape SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(shipshape PRIVATE ${shipshape_dependencies})
 target_precompile_headers(shipshape PRIVATE
   <algorithm> <filesystem> <functional> <map> <optional> <ranges> <span> <string> <vector>
   <Eigen/Geometry> <fmt/format.h> <nlohmann/json.hpp>)
 include(cmake/fingerprint.cmake)
+include(cmake/viewer.cmake)
+# It waits for a browser, and its one header takes longer to optimise than any other file.
+set_source_files_properties(src/serve/view.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(shipshape_cli ${cli_sources})

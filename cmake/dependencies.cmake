@@ -8,6 +8,8 @@ find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(shipshape_pc REQUIRED IMPORTED_TARGET libwebp libxxhash)
+# Its own target would bring TLS and compression, which a server on loopback has no use for.
+find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/basisu.cmake)
 
 set(shipshape_dependencies

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
+
 namespace shipshape {
 namespace {
 
@@ -30,6 +32,17 @@ std::vector<Path> visible_files(const Path& folder) {
     add_files(folder, ancestors, files);
     std::ranges::sort(files);
     return files;
+}
+
+std::string stamp_of(const std::vector<Path>& files) {
+    Hasher stamp;
+    for (const Path& file : files) {
+        std::error_code gone;
+        stamp.add(file.native())
+            .add(fs::file_size(file, gone))
+            .add(fs::last_write_time(file, gone).time_since_epoch().count());
+    }
+    return stamp.hex();
 }
 
 }  // namespace shipshape

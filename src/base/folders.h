@@ -9,4 +9,7 @@ namespace shipshape {
 /// Every file under a folder that is not hidden, in order. Links are followed, but never round a loop.
 std::vector<Path> visible_files(const Path& folder);
 
+/// Changes when any of them is written, made or removed. It reads none.
+std::string stamp_of(const std::vector<Path>& files);
+
 }  // namespace shipshape

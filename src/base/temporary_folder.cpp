@@ -5,8 +5,8 @@
 
 namespace shipshape {
 
-TemporaryFolder::TemporaryFolder() {
-    std::string name = (std::filesystem::temp_directory_path() / "shipshape-XXXXXX").string();
+TemporaryFolder::TemporaryFolder(const Path& parent, const std::string& stem) {
+    std::string name = (parent / (stem + "-XXXXXX")).string();
     if (mkdtemp(name.data()) == nullptr)
         throw std::filesystem::filesystem_error("", name, {errno, std::generic_category()});
     path_ = name;

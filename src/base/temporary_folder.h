@@ -4,10 +4,11 @@
 
 namespace shipshape {
 
-/// A new folder in the system's temporary one, removed with all in it when this goes.
+/// A new folder, by default in the system's temporary one, removed with all in it when this goes.
 class TemporaryFolder {
 public:
-    TemporaryFolder();
+    explicit TemporaryFolder(const Path& parent = std::filesystem::temp_directory_path(),
+                             const std::string& stem = "shipshape");
     TemporaryFolder(const TemporaryFolder&) = delete;
     TemporaryFolder& operator=(const TemporaryFolder&) = delete;
     ~TemporaryFolder();

@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "base/folders.h"
-#include "base/hash.h"
 #include "gltf/file.h"
 #include "prepare/library.h"
 
@@ -28,17 +27,6 @@ std::vector<Path> files_read_for(const Path& model) {
         files.insert(files.end(), file.resource_paths.begin(), file.resource_paths.end());
     }
     return files;
-}
-
-std::string stamp_of(const std::vector<Path>& files) {
-    Hasher stamp;
-    for (const Path& file : files) {
-        std::error_code gone;
-        stamp.add(file.native())
-            .add(fs::file_size(file, gone))
-            .add(fs::last_write_time(file, gone).time_since_epoch().count());
-    }
-    return stamp.hex();
 }
 
 }  // namespace

@@ -75,5 +75,6 @@ Action define_cad(Command& command);
 Action define_package(Command& command);
 Action define_sprites(Command& command);
 Action define_sync(Command& command);
+Action define_view(Command& command);
 
 }  // namespace shipshape::cli

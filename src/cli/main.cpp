@@ -84,6 +84,7 @@ Status run(int argc, char** argv) {
     program.subcommand("package", define_package);
     program.subcommand("sprites", define_sprites);
     program.subcommand("sync", define_sync);
+    program.subcommand("view", define_view);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -1,4 +1,4 @@
-#include "shipshape/split.h"
+#include "prepare/split.h"
 
 #include <algorithm>
 
@@ -99,17 +99,11 @@ SplitReport split_file(const SplitOptions& options) {
             "already",
             "point at its hub with --part NAME@X,Y,Z");
     }
-    add_problems(warnings, plan.warnings, "");
-    SplitReport report;
-    std::vector<Clearance> clearances(plan.cuts.size());
-    parallel_for(plan.cuts.size(), [&](std::size_t i) { clearances[i] = find_clearance(plan.cuttable, plan.cuts[i]); });
+    SplitReport report = describe_cuts(plan);
+    add_problems(warnings, std::exchange(report.warnings, {}), "");
     std::vector<Cut> settled;
-    for (std::size_t i = 0; i < plan.cuts.size(); ++i) {
-        report.parts.emplace_back(describe(plan.cuttable.fabric, plan.cuts[i])).free_swing_deg =
-            clearances[i].free_swing_deg;
-        if (const std::optional<Problem>& warning = clearances[i].warning) warnings.push_back(*warning);
-        settled.push_back(plan.cuts[i].settled);
-    }
+    settled.reserve(plan.cuts.size());
+    for (const PlannedCut& cut : plan.cuts) settled.push_back(cut.settled);
     add_problems(report.warnings, std::move(warnings), options.source.string());
     carry_out(model, conventions, plan);
 
@@ -124,6 +118,18 @@ SplitReport split_file(const SplitOptions& options) {
 }
 
 }  // namespace
+
+SplitReport describe_cuts(const SplitPlan& plan) {
+    SplitReport report{.warnings = plan.warnings};
+    std::vector<Clearance> clearances(plan.cuts.size());
+    parallel_for(plan.cuts.size(), [&](std::size_t i) { clearances[i] = find_clearance(plan.cuttable, plan.cuts[i]); });
+    for (std::size_t i = 0; i < plan.cuts.size(); ++i) {
+        report.parts.emplace_back(describe(plan.cuttable.fabric, plan.cuts[i])).free_swing_deg =
+            clearances[i].free_swing_deg;
+        if (const std::optional<Problem>& warning = clearances[i].warning) report.warnings.push_back(*warning);
+    }
+    return report;
+}
 
 SplitReport split(const SplitOptions& options) {
     SplitReport report;

@@ -21,6 +21,7 @@ namespace shipshape {
 namespace {
 
 constexpr std::uint64_t most_triangles = 10'000'000;
+constexpr int icon_side = 64;
 
 /// A frame may be this many times as wide as the model at rest.
 constexpr int most_growth = 4;
@@ -171,10 +172,7 @@ Blob encode(Pixels picture, SpriteFormat format) {
     return Blob(format == SpriteFormat::webp ? encode_webp(picture, {.quality = 80}) : encode_avif(picture, {}));
 }
 
-}  // namespace
-
-std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const Conventions& conventions,
-                                     const SpriteLook& look) {
+Subject subject_of(const Model& model) {
     if (drawn_triangles(model) > most_triangles) {
         fail(fmt::format("it draws {} triangles, and a sprite's limit is {}", grouped(drawn_triangles(model)),
                          grouped(most_triangles)),
@@ -185,7 +183,22 @@ std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const
         about_image(image, [&] { pixels = decode_image(image.bytes.view()); });
         return pixels;
     };
-    Studio studio{unit, look, make_subject(model, decode), rest_stance(model)};
+    return make_subject(model, decode);
+}
+
+}  // namespace
+
+Pixels draw_thumbnail(const Model& model, const Unit& unit, const Conventions& conventions, int side) {
+    const Subject subject = subject_of(model);
+    if (subject.pieces.empty()) return blank_pixels(side, side);
+    return draw_whole(
+        subject, pose_subject(subject, plan_takes(model, unit, conventions, {.frames = 1}).front().stances.front()),
+        side);
+}
+
+std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const Conventions& conventions,
+                                     const SpriteLook& look) {
+    Studio studio{unit, look, subject_of(model), rest_stance(model)};
     if (!aim_lenses(studio)) return std::nullopt;
 
     const double height_m = unit.bounds.sizes().y();
@@ -211,7 +224,7 @@ std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const
         const bool is_creature = std::ranges::any_of(
             unit.sockets, [&](const Socket& socket) { return socket.node >= 0 && is_bone[socket.node]; });
         set.portrait = encode(draw_portrait(studio.subject, posed, is_creature), look.format);
-        set.icon = encode(draw_icon(studio.subject, posed), look.format);
+        set.icon = encode(draw_whole(studio.subject, posed, icon_side), look.format);
     });
     in_parallel(jobs);
     return set;

@@ -10,7 +10,6 @@ namespace shipshape {
 namespace {
 
 constexpr int portrait_side = 256;
-constexpr int icon_side = 64;
 constexpr double margin = 1.08;
 
 /// The square about `middle`, whose right and down are in metres along `axes`.
@@ -23,14 +22,14 @@ Pixels draw_square(const Subject& subject, const Posed& posed, const Mat3& axes,
     return photograph(subject, posed, lens, {edge(middle.x()), edge(middle.y()), side, side}).pixels;
 }
 
+}  // namespace
+
 Pixels draw_whole(const Subject& subject, const Posed& posed, int side) {
     const Mat3 axes = camera_axes(-35, 25);
     const Box bounds = screen_bounds(posed, {axes});
     return draw_square(subject, posed, axes, bounds.center(),
                        margin * std::max(bounds.sizes().head<2>().maxCoeff(), 1e-9), side);
 }
-
-}  // namespace
 
 Pixels draw_portrait(const Subject& subject, const Posed& posed, bool is_creature) {
     // Weapons, wings and tails stick out, and have few of the vertices.
@@ -59,10 +58,6 @@ Pixels draw_portrait(const Subject& subject, const Posed& posed, bool is_creatur
     const Vec3 middle(head.x() / count, trunk.max().y() - (0.42 * side_m), head.z() / count);
     const Mat3 axes = camera_axes(-25, 8);
     return draw_square(subject, posed, axes, axes * (posed.centre + middle), side_m, portrait_side);
-}
-
-Pixels draw_icon(const Subject& subject, const Posed& posed) {
-    return draw_whole(subject, posed, icon_side);
 }
 
 }  // namespace shipshape

@@ -1,4 +1,4 @@
-#include "shipshape/inspect.h"
+#include "verify/inspect.h"
 
 #include <algorithm>
 
@@ -162,6 +162,8 @@ std::string to_json(const Source& source, const SourceFiles& files, const Master
     return to_pretty_text(json);
 }
 
+}  // namespace
+
 Inspection inspect_source(const Source& source) {
     const std::string path = source.model.string();
     const SourceFiles files = open_source(source);
@@ -174,8 +176,6 @@ Inspection inspect_source(const Source& source) {
     add_problems(warnings, authoring_advice(master, source.id, path), path);
     return {source.id, to_json(source, files, master, fits, warnings), to_text(source, files, master, fits, warnings)};
 }
-
-}  // namespace
 
 InspectReport inspect(const std::filesystem::path& source) {
     Library library;

@@ -102,14 +102,16 @@ FileVerdict judge_sidecar(const Master& master, const ClipLayout& layout, const 
     return verdict;
 }
 
-void judge_sprite_files(const ManifestSprite& listed, Store& store, std::vector<FileVerdict>& verdicts) {
-    for (const std::string& path : files_of(listed)) {
+}  // namespace
+
+std::vector<FileVerdict> judge_hashes(const std::vector<std::string>& paths, Store& store) {
+    std::vector<FileVerdict> verdicts;
+    for (const std::string& path : paths) {
         Findings findings(verdicts.emplace_back(FileVerdict{.file = store.locate(path)}), Maker::shipshape);
         fetch(store, path, true, true, findings);
     }
+    return verdicts;
 }
-
-}  // namespace
 
 ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool hashed) {
     ShippedModel shipped{.verdict = {.file = store.locate(path)}};
@@ -155,7 +157,7 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
     const ClipLayout layout = shipped_layout(master, shipment);
     std::vector<FileVerdict> verdicts = verdicts_of(std::move(shipment));
     verdicts.push_back(judge_sidecar(master, layout, listed, store));
-    judge_sprite_files(listed.sprite, store, verdicts);
+    std::ranges::move(judge_hashes(files_of(listed.sprite), store), std::back_inserter(verdicts));
     return verdicts;
 }
 
@@ -171,7 +173,7 @@ std::vector<FileVerdict> judge_drawn(const DrawnSource& source, const Manifest& 
             findings.fail("stale", "it is stale: " + source.file.string() + " has changed since it was built", rebuild);
         }
     } else if (deep || !store.is_remote()) {
-        judge_sprite_files(listed->second.sprite, store, verdicts);
+        verdicts = judge_hashes(files_of(listed->second.sprite), store);
     }
     for (FileVerdict& verdict : verdicts) verdict.asset = source.id;
     return verdicts;

@@ -17,6 +17,9 @@ ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool 
 std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& files, const std::string& source_path,
                                       const ManifestAsset& listed, Store& store, bool deep);
 
+/// That each file is there, and has the hash in its name.
+std::vector<FileVerdict> judge_hashes(const std::vector<std::string>& paths, Store& store);
+
 /// That a drawn sprite is listed as its source now is, and that its files are there.
 std::vector<FileVerdict> judge_drawn(const DrawnSource& source, const Manifest& manifest, Store& store, bool deep);
 
