@@ -7,19 +7,13 @@ import { cadExamplesFolder, program } from '../tests/js/locations.ts';
 import { readJson } from '../tests/js/release.ts';
 import { times } from '../tests/js/scenes/dice.ts';
 import { ratio, table } from './markdown.ts';
-import { measure, typical, type Usage } from './usage.ts';
+import { measured, typical, type Usage } from './usage.ts';
 
 /** The parts whose ranges are changed. A gun's range changes its limits too. */
 const examples = {
   truck: { gun: 'gun', other: 'steer_left' },
   barge: { gun: 'gun_left', other: 'ramp' },
 };
-
-function measured(command: string[]): Usage {
-  const usage = measure(command);
-  if (!usage) throw new Error(`${command.join(' ')} failed`);
-  return usage;
-}
 
 /** The new range is an expression that no cache has seen. */
 function widened(manifest: CadManifest, part: string, by_deg: number): CadManifest {

@@ -16,10 +16,16 @@ const halvings = 7;
 const faithful = ['-noq', '-af', '0', '-kn', '-km', '-ac'];
 
 /** Its two dials, each turned from gentle (0) to harsh (1). Neither wins on every model. */
-const dials = [
+export const dials = [
   (turn: number) => ['-si', '0', '-se', String(0.00001 * 20_000 ** turn)],
   (turn: number) => ['-se', '1', '-si', String(0.02 ** turn)],
 ];
+
+export async function packInMemory(glb: Uint8Array, flags: string[]): Promise<Buffer> {
+  let packed = glb;
+  await pack(['-i', 'in.glb', '-o', 'out.glb', ...flags], { read: () => glb, write: (_, bytes) => (packed = bytes) });
+  return Buffer.from(packed);
+}
 
 /** Searches for one model share their trials. `errorOf` measures a simplified copy of `glb`. */
 export function gltfpackSearch(glb: Uint8Array, errorOf: (copy: Rig) => number): (error: number) => Promise<number> {
@@ -28,12 +34,7 @@ export function gltfpackSearch(glb: Uint8Array, errorOf: (copy: Rig) => number):
   async function attempt(flags: string[]): Promise<Trial> {
     const known = trials.get(flags.join());
     if (known) return known;
-    let packed: Uint8Array = glb;
-    await pack(['-i', 'in.glb', '-o', 'out.glb', '-sp', ...faithful, ...flags], {
-      read: () => glb,
-      write: (_, bytes) => (packed = bytes),
-    });
-    const copy = await toRig(await parseGlb(packed));
+    const copy = await toRig(await parseGlb(await packInMemory(glb, ['-sp', ...faithful, ...flags])));
     const trial = { triangles: surfaceOf(copy).length, error: errorOf(copy) };
     trials.set(flags.join(), trial);
     return trial;

@@ -1,73 +1,125 @@
 // Prints the results in docs/performance.md, as Markdown.
-import { existsSync, globSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
-import { join, relative, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import { checkout, corpusFolder, examplesFolder } from '../tests/js/locations.ts';
+import { checkout, corpusFolder } from '../tests/js/locations.ts';
 import { readJson } from '../tests/js/release.ts';
+import { bakeTable } from './bake.ts';
+import { clipBytesSection, geometryBytesSection } from './bytes.ts';
 import { cadTable } from './cad.ts';
+import { basisuProgram, nativeGltfpackProgram } from './contenders.ts';
+import { crowdTable } from './crowd.ts';
 import { gateTable } from './gate.ts';
+import { folderOr, type Options } from './inputs.ts';
 import { kitTable } from './kit.ts';
-import { speedTables } from './speed.ts';
+import { growthSection, rebuildSection } from './scale.ts';
+import { effortSection, etc1sSection, ktx2Section, oneRungSection, webpSection } from './speed.ts';
 import { splitTable } from './split.ts';
 import { triangleTable } from './triangles.ts';
-import { sum } from './usage.ts';
 
-const usage = `usage: ./dev bench [speed|triangles|gate|split|cad|kit] [--models DIR] [--repeats N] [--assets N]
+interface Part {
+  name: string;
+  about: string;
+  /** Scripts in scripts/setup. */
+  needs?: string[];
+  run: (options: Options) => string | Promise<string>;
+}
 
-  speed          time and peak memory; on ../shared/corpus/heavy unless told
-  triangles      triangles kept at equal error; on ../shared/corpus unless told
-  gate           what verify reads from nginx; on a generated library unless told
-  split          time to cut a part free; on a generated aircraft at two sizes
-  cad            time to import from OpenSCAD, cold and after a change; on examples/cad
-  kit            time to animate 500 units in three.js, beside plain mixers; on the example knight
-  --models DIR   measure these models; without the corpus, examples/models
-  --repeats N    runs of each command, of which the median counts (3)
-  --assets N     the size of the generated library (300)`;
+const timed =
+  (run: (repeats: number, scratch: string) => string | Promise<string>): Part['run'] =>
+  ({ repeats, scratch }) =>
+    run(repeats, scratch);
+
+const speedParts: Part[] = [
+  { name: 'rung', about: 'one rung, beside gltf-transform and gltfpack', needs: ['gltfpack'], run: oneRungSection },
+  { name: 'webp', about: 'four rungs with WebP, beside gltf-transform', run: webpSection },
+  { name: 'etc1s', about: 'four rungs with ETC1S, beside basisu', needs: ['basisu-tool'], run: etc1sSection },
+  { name: 'ktx2', about: 'the same with ETC1S or UASTC, as by default', needs: ['basisu-tool'], run: ktx2Section },
+  { name: 'geometry', about: 'bytes of geometry at equal error, beside gltfpack', run: geometryBytesSection },
+  { name: 'clips', about: 'bytes of clips at equal error, beside gltfpack', run: clipBytesSection },
+  { name: 'rebuild', about: 'a rebuild of an unchanged library, beside its cold build', run: rebuildSection },
+  { name: 'growth', about: 'ten times the triangles, clips and assets', run: growthSection },
+  { name: 'effort', about: 'what each level of --effort buys', run: effortSection },
+];
+
+const parts: Part[] = [
+  ...speedParts,
+  {
+    name: 'triangles',
+    about: 'triangles kept at equal error, beside gltfpack',
+    run: (options) => triangleTable(folderOr(options, corpusFolder), options.scratch),
+  },
+  {
+    name: 'gate',
+    about: 'what verify reads from nginx',
+    run: ({ models, assets = 300, scratch }) => gateTable(models, assets, scratch),
+  },
+  { name: 'split', about: 'time to cut a part free, at two sizes', run: timed(splitTable) },
+  { name: 'cad', about: 'time to import from OpenSCAD, cold and changed', needs: ['openscad'], run: timed(cadTable) },
+  { name: 'kit', about: 'time to animate 500 units in three.js, beside plain mixers', run: timed(kitTable) },
+  { name: 'bake', about: 'time to bake a sprite, beside three.js', needs: ['chromium'], run: timed(bakeTable) },
+  { name: 'crowd', about: 'time to draw 5,000 sprite units', needs: ['chromium'], run: timed(crowdTable) },
+];
+
+const usage = `usage: ./dev bench [PART...] [OPTION...]
+
+${parts.map(({ name, about }) => `  ${name.padEnd(17)}${about}`).join('\n')}
+  speed            every part from ${speedParts[0].name} to ${speedParts.at(-1)!.name}
+
+  --models DIR     measure these in place of the corpus and the generated download
+  --repeats N      runs of each command, of which the median counts (3)
+  --assets N       the size of a generated library (1,000, or 300 for gate)
+  --triangles N    of the generated download (500,000)
+  --side PIXELS    of its three textures (2048)`;
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     models: { type: 'string' },
     repeats: { type: 'string', default: '3' },
-    assets: { type: 'string', default: '300' },
+    assets: { type: 'string' },
+    triangles: { type: 'string', default: '500000' },
+    side: { type: 'string', default: '2048' },
     help: { type: 'boolean' },
   },
 });
-const all = ['speed', 'triangles', 'gate', 'split', 'cad', 'kit'];
-const wanted = positionals.length > 0 ? positionals : all;
-const areCounts = [flags.repeats, flags.assets].every((count) => Number(count) >= 1);
-if (flags.help || !wanted.every((name) => all.includes(name)) || !areCounts) {
+const named = (word: string): Part[] => (word === 'speed' ? speedParts : parts.filter(({ name }) => name === word));
+const areCounts = [flags.repeats, flags.assets ?? '1', flags.triangles, flags.side].every((n) => /^[1-9]\d*$/.test(n));
+if (flags.help || positionals.some((word) => named(word).length === 0) || !areCounts) {
   console.log(usage);
   process.exit(flags.help ? 0 : 2);
 }
+const wanted = positionals.length > 0 ? positionals.flatMap(named) : parts;
 
-const folderOr = (preferred: string) => resolve(flags.models ?? (existsSync(preferred) ? preferred : examplesFolder));
-const versionOf = (name: string) =>
+const needs = new Set(wanted.flatMap((part) => part.needs ?? []));
+for (const need of needs) {
+  if (spawnSync(join(checkout, `scripts/setup/${need}.sh`), { stdio: ['ignore', 2, 2] }).status !== 0) process.exit(2);
+}
+
+const packageVersion = (name: string): string =>
   readJson<{ version: string }>(join(checkout, 'node_modules', name, 'package.json')).version;
-
+const programVersion = (path: string, flag: string): string | undefined =>
+  /\d+\.[\d.]*\d/.exec(spawnSync(path, [flag], { encoding: 'utf8' }).stdout)?.[0];
+const versions = [
+  `gltf-transform ${packageVersion('@gltf-transform/cli')} and gltfpack ${packageVersion('gltfpack')} on Node.js ${process.versions.node}`,
+  ...(needs.has('gltfpack') ? [`native gltfpack ${programVersion(nativeGltfpackProgram, '-v')}`] : []),
+  ...(needs.has('basisu-tool') ? [`basisu ${programVersion(basisuProgram, '-version')}`] : []),
+];
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB; load average ${loadavg()[0].toFixed(1)} at the start.
-gltf-transform ${versionOf('@gltf-transform/cli')} and gltfpack ${versionOf('gltfpack')} on Node.js ${process.versions.node}.\n`);
+${versions.join('; ')}. Times are the median of ${flags.repeats}.`);
 
-const scratch = mkdtempSync(join(tmpdir(), 'shipshape-bench-'));
+const options: Options = {
+  models: flags.models && resolve(flags.models),
+  repeats: Number(flags.repeats),
+  assets: flags.assets === undefined ? undefined : Number(flags.assets),
+  raw: { triangles: Number(flags.triangles), side: Number(flags.side) },
+  scratch: mkdtempSync(join(tmpdir(), 'shipshape-bench-')),
+};
 try {
-  if (wanted.includes('speed')) {
-    const folder = folderOr(join(corpusFolder, 'heavy'));
-    const models = globSync('**/*.glb', { cwd: folder, exclude: ['**/animations.glb'] })
-      .sort()
-      .map((path) => join(folder, path));
-    const size_mb = sum(models.map((model) => statSync(model).size)) / 1e6;
-    console.log(
-      `Times are for the ${models.length} models in \`${relative(checkout, folder)}\` (${size_mb.toFixed(1)} MB), the median of ${flags.repeats} for each.\n`,
-    );
-    for (const section of speedTables(models, Number(flags.repeats), scratch)) console.log(`${section}\n`);
-  }
-  if (wanted.includes('triangles')) console.log(await triangleTable(folderOr(corpusFolder), scratch));
-  if (wanted.includes('gate')) console.log(`\n${await gateTable(flags.models, Number(flags.assets), scratch)}`);
-  if (wanted.includes('split')) console.log(`\n${await splitTable(Number(flags.repeats), scratch)}`);
-  if (wanted.includes('cad')) console.log(`\n${cadTable(Number(flags.repeats), scratch)}`);
-  if (wanted.includes('kit')) console.log(`\n${await kitTable(Number(flags.repeats), scratch)}`);
+  for (const { run } of wanted) console.log(`\n${await run(options)}`);
 } finally {
-  rmSync(scratch, { recursive: true });
+  rmSync(options.scratch, { recursive: true });
 }

@@ -1,105 +1,97 @@
-// Time and memory of each tool on the same models, one process a model.
-import { globSync, mkdirSync, rmSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+// The races: who runs, on what, and what Shipshape aims for in each.
+import {
+  basisu,
+  gltfTransformMeshopt,
+  gltfTransformOptimize,
+  nativeGltfpack,
+  npmGltfpack,
+  rivalFlags,
+  shipshape,
+  shipshapeTexturesOnly,
+  shipshapeUnsimplified,
+} from './contenders.ts';
+import { modelSets, type Options } from './inputs.ts';
+import { type Race, raceSection, type Totals } from './race.ts';
+import type { Target } from './targets.ts';
 
-import { gltfpackScript, gltfTransformScript, program } from '../tests/js/locations.ts';
-import { ratio, table, whole } from './markdown.ts';
-import { inSequence, measure, sum, typical, type Usage } from './usage.ts';
+const heavy = 'heavy/*.glb';
+/** KTX2 takes seconds an image. These have seven images, as PNG and JPEG. */
+const fewImages = 'heavy/{ExplodingBarrel,VintageFan,trellis_elephant}.glb';
 
-interface Contender {
-  label: string;
-  commands: (model: string, outFolder: string) => string[][];
-}
+const oneRungFlags = '--tiers 1024 --textures keep';
 
-const shipshape = (flags: string): Contender => ({
-  label: `shipshape build ${flags}`,
-  commands: (model, out) => [[program, 'build', model, '-o', out, '--no-cache', ...flags.split(' ')]],
-});
-
-function gltfTransform(words: string): Contender {
-  const [verb, ...flags] = words.split(' ');
-  return {
-    label: `gltf-transform ${words}`,
-    commands: (model, out) => [[process.execPath, gltfTransformScript, verb, model, join(out, 'out.glb'), ...flags]],
-  };
-}
-
-/** Told to keep names and extras, which is the nearest that it comes to the contract. */
-function gltfpack(label: string, runs: string[][]): Contender {
-  const flags = ['-cc', '-kn', '-km', '-ke'];
-  return {
-    label: ['gltfpack', ...flags, label].join(' ').trim(),
-    commands: (model, out) =>
-      runs.map((more, i) => [
-        process.execPath,
-        gltfpackScript,
-        '-i',
-        model,
-        '-o',
-        join(out, `${i}.glb`),
-        ...flags,
-        ...more,
-      ]),
-  };
-}
-
-/** Ours comes first in each. */
-const jobs: Record<string, Contender[]> = {
-  'One rung, textures kept': [shipshape('--tiers 1024 --textures keep'), gltfTransform('meshopt'), gltfpack('', [[]])],
-  'Four rungs, textures kept': [
-    shipshape('--textures keep'),
-    gltfpack(
-      '-sp -si {1,0.5,0.25,0.1}',
-      ['1', '0.5', '0.25', '0.1'].map((share) => ['-sp', '-si', share]),
-    ),
+const oneRung: Race = {
+  title: 'One rung, textures kept',
+  contenders: [
+    shipshape(oneRungFlags),
+    gltfTransformMeshopt,
+    npmGltfpack,
+    nativeGltfpack,
+    { ...shipshape(`${oneRungFlags} -j 1`), label: 'Shipshape, on one thread' },
+    shipshapeUnsimplified(oneRungFlags),
   ],
-  'One rung, WebP textures': [
-    shipshape('--tiers 1024 --textures webp'),
-    gltfTransform('optimize --texture-compress webp --texture-size 1024'),
+  judged: { surface: true, textures: false },
+  targets: ([ours, transform, npm, native, , unsimplified]) => [
+    { aim: 'Speed over `gltf-transform meshopt`', value: transform.wall_s / ours.wall_s, atLeast: 10 },
+    { aim: 'The same, when neither simplifies', value: transform.wall_s / unsimplified.wall_s, atLeast: 10 },
+    { aim: "Speed over npm's gltfpack", value: npm.wall_s / ours.wall_s, atLeast: 2 },
+    { aim: "Time over native gltfpack's", value: ours.wall_s / native.wall_s, atMost: 1.5 },
   ],
+  caveat: `gltfpack runs with \`${rivalFlags.join(' ')}\`, and with \`-si\` at our share of the triangles where we simplify; \
+the native one has \`-af 30\`, as it cannot keep a clip's own keys. \`meshopt\` never simplifies. \
+The peers use one thread and measure nothing, and two of them start Node.js.`,
 };
 
-type Result = Usage & { bytes: number };
+const webp: Race = {
+  title: 'Four rungs, WebP',
+  contenders: [shipshape('--textures webp'), gltfTransformOptimize],
+  judged: { surface: true, textures: true },
+  targets: ([ours, transform]) => [
+    { aim: 'Speed over four `optimize` runs', value: transform.wall_s / ours.wall_s, atLeast: 4 },
+    { aim: 'Peak memory over theirs', value: ours.peak_mb / transform.peak_mb, atMost: 0.5 },
+  ],
+  caveat: `\`optimize\` is given each tier's texture size, share of the triangles and error bound, and keeps its own WebP \
+quality. It also joins meshes and flattens nodes, measures nothing, and starts Node.js four times.`,
+};
 
-function runOnce(contender: Contender, model: string, out: string): Result | undefined {
-  rmSync(out, { recursive: true, force: true });
-  mkdirSync(out);
-  const usages = contender.commands(model, out).map(measure);
-  if (!usages.every((usage) => usage !== undefined)) return undefined;
-  return {
-    ...inSequence(usages),
-    bytes: sum(globSync('**/*.glb', { cwd: out }).map((path) => statSync(join(out, path)).size)),
-  };
-}
+const decibels = (value: number): string => `${value.toFixed(2)} dB`;
 
-/** The tools take turns, so that a change in the machine's load falls on all of them. */
-function race(contenders: Contender[], model: string, repeats: number, out: string): (Result | undefined)[] {
-  const rounds = Array.from({ length: repeats }, () => contenders.map((contender) => runOnce(contender, model, out)));
-  return contenders.map((_, i) => {
-    const runs = rounds.map((round) => round[i]);
-    return runs.every((run) => run !== undefined) ? { ...typical(runs), bytes: runs[0].bytes } : undefined;
-  });
-}
+const besideBasis = (ours: Totals, basis: Totals, alone: Totals): Target[] => [
+  { aim: 'Speed over `basisu`', value: basis.wall_s / ours.wall_s, atLeast: 2 },
+  { aim: 'The same, on the textures alone', value: basis.wall_s / alone.wall_s, atLeast: 2 },
+  { aim: 'PSNR lost to `basisu`', value: basis.psnr_db - ours.psnr_db, atMost: 0.2, format: decibels },
+];
 
-export function* speedTables(models: string[], repeats: number, scratch: string): Generator<string> {
-  for (const [title, contenders] of Object.entries(jobs)) {
-    const finished: Result[][] = [];
-    const notes: string[] = [];
-    for (const model of models) {
-      console.error(`${title}: ${basename(model)}`);
-      const results = race(contenders, model, repeats, join(scratch, 'out'));
-      if (results.every((result) => result !== undefined)) finished.push(results);
-      else
-        notes.push(`${basename(model)} is left out: \`${contenders[results.indexOf(undefined)].label}\` failed on it.`);
-    }
-    const totals = contenders.map((_, i) => inSequence(finished.map((results) => results[i])));
-    const rows = totals.map(({ wall_s, cpu_s, peak_mb }, i) => [
-      `\`${contenders[i].label}\``,
-      `${wall_s.toFixed(2)} (${ratio(wall_s / totals[0].wall_s)})`,
-      `${cpu_s.toFixed(2)} (${ratio(cpu_s / totals[0].cpu_s)})`,
-      `${whole(peak_mb)} (${ratio(peak_mb / totals[0].peak_mb)})`,
-      (sum(finished.map((results) => results[i].bytes)) / 1e6).toFixed(1),
-    ]);
-    yield [`### ${title}`, table(['Command', 'Wall s', 'CPU s', 'Peak MB', 'Output MB'], rows), ...notes].join('\n\n');
-  }
-}
+const ktx2Race = (title: string, flags: string, codecs: string): Race => ({
+  title,
+  contenders: [shipshape(flags), basisu, shipshapeTexturesOnly(flags)],
+  judged: { surface: false, textures: true },
+  targets: ([ours, basis, alone]) => besideBasis(ours, basis, alone),
+  caveat: `${codecs} Both link one build of the library and may use every core. \`basisu\` spreads one image at a time over \
+them, so CPU seconds are the fairer measure of the work. It decodes each image again for each tier, and touches no geometry.`,
+});
+
+const etc1s = ktx2Race('Four rungs, ETC1S', '--textures etc1s', '`basisu` is at its defaults: quality 128, effort 1.');
+const ktx2 = ktx2Race(
+  'Four rungs, KTX2 as by default',
+  '--textures ktx2',
+  '`basisu` is at its defaults, with `-uastc` (level 2) for the images where we chose UASTC.',
+);
+
+const effort: Race = {
+  title: 'What effort buys',
+  contenders: ['default', 'fast', 'best'].map((level) => shipshape(`--effort ${level}`)),
+  judged: { surface: true, textures: true },
+  caveat: 'Four rungs with KTX2 textures. Every level keeps the same bounds on error.',
+};
+
+const section =
+  (race: Race, pattern: string) =>
+  async (options: Options): Promise<string> =>
+    raceSection(race, await modelSets(options, pattern), options);
+
+export const oneRungSection = section(oneRung, heavy);
+export const webpSection = section(webp, heavy);
+export const etc1sSection = section(etc1s, fewImages);
+export const ktx2Section = section(ktx2, fewImages);
+export const effortSection = section(effort, 'heavy/{ExplodingBarrel,trellis_elephant}.glb');

@@ -23,6 +23,12 @@ export function measure(command: string[]): Usage | undefined {
   return { wall_s, cpu_s: user_s + system_s, peak_mb: (peak_kib * 1024) / 1e6 };
 }
 
+export function measured(command: string[]): Usage {
+  const usage = measure(command);
+  if (!usage) throw new Error(`${command.join(' ')} failed`);
+  return usage;
+}
+
 function combine(usages: Usage[], ofTimes: (values: number[]) => number, ofPeaks: (values: number[]) => number): Usage {
   return {
     wall_s: ofTimes(usages.map((usage) => usage.wall_s)),
@@ -34,5 +40,5 @@ function combine(usages: Usage[], ofTimes: (values: number[]) => number, ofPeaks
 export const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-export const inSequence = (usages: Usage[]) => combine(usages, sum, (peaks) => Math.max(...peaks));
+export const inSequence = (usages: Usage[]) => combine(usages, sum, (peaks) => Math.max(0, ...peaks));
 export const typical = (usages: Usage[]) => combine(usages, median, median);
