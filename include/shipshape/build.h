@@ -12,6 +12,12 @@
 
 namespace shipshape {
 
+/// One of `count` shares of a library, which take about equally long.
+struct Shard {
+    int index = 1;  ///< From 1 to `count`; 0 means `count`.
+    int count = 1;
+};
+
 /// What is left unset comes from `shipshape.json`, or else from the defaults.
 struct BuildOptions {
     std::filesystem::path source;  ///< One model, or a folder of them.
@@ -22,13 +28,20 @@ struct BuildOptions {
     bool embed_clips = false;
     bool check = false;  ///< Build afresh, write nothing, and compare with `output`.
     bool use_cache = true;
-    std::string cache;  ///< A folder; by default `shipshape` in the user's cache folder.
+    std::string cache;  ///< A folder or `s3://BUCKET/PREFIX`; by default `shipshape` in the user's cache folder.
     int threads = 0;    ///< 0 for every core.
 
     /// Called as each asset ends, from any thread but never twice at once.
     std::function<void(std::size_t done, std::size_t total)> on_progress;
 
     bool sprites = false;  ///< Bake every asset whose settings do not say otherwise.
+    bool flatten = false;  ///< Likewise, merge static meshes.
+    std::vector<std::string>
+        keep;  ///< Names or globs of nodes that flattening leaves alone, besides the settings' own.
+    std::optional<Effort> effort;
+    std::optional<Shard> shard;  ///< Put only this share into the cache, and write nothing to `output`.
+    std::string endpoint;        ///< Of a cache in a bucket.
+    int memory_mb = 0;           ///< For the assets that are open at once; 0 for half of the machine's.
 };
 
 struct Cost {

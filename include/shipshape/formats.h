@@ -21,6 +21,9 @@ enum class Textures : std::uint8_t {
     keep,  ///< The source's bytes, at the source's size.
 };
 
+/// How hard the encoders try. The error bounds and the contract hold at each.
+enum class Effort : std::uint8_t { fast, usual, best };
+
 enum class SpriteFormat : std::uint8_t { webp, avif, png };
 
 }  // namespace shipshape

@@ -14,34 +14,64 @@ std::string checksum(const std::string& key, ByteView bytes) {
     return Hasher().add(key).add(bytes).hex();
 }
 
-}  // namespace
-
-Path Cache::path_of(const std::string& key) const {
-    return folder_ / key.substr(0, 2) / key.substr(2);
+std::string path_of(const std::string& key) {
+    return key.substr(0, 2) + "/" + key.substr(2);
 }
 
-std::optional<Blob> Cache::get(const std::string& key) const {
-    if (std::error_code error; !is_on() || !std::filesystem::exists(path_of(key), error)) return std::nullopt;
-    Blob entry;
-    if (attempt("", [&] { entry = read_file(path_of(key)); }) || entry.size() < checksum_size) return std::nullopt;
-    Blob bytes = entry.slice(checksum_size, entry.size() - checksum_size);
-    if (!text_of(entry.view()).starts_with(checksum(key, bytes.view()))) return std::nullopt;
+}  // namespace
+
+CacheShelf folder_shelf(const Path& folder) {
+    const auto read = [folder](const std::string& path) {
+        std::optional<Blob> entry;
+        std::error_code error;
+        if (!std::filesystem::exists(folder / path, error) || attempt("", [&] { entry = read_file(folder / path); }))
+            return entry;
+        std::filesystem::last_write_time(folder / path, std::filesystem::file_time_type::clock::now(), error);
+        return entry;
+    };
+    const auto write = [folder](const std::string& path, ByteView bytes) {
+        if (attempt("", [&] { write_file(folder / path, bytes, Durability::process_crash); }))
+            fail("its folder takes no more files", "free some space there, or name another folder with --cache");
+    };
+    return {folder.string(), read, write};
+}
+
+std::optional<Blob> Cache::get(const std::string& key) {
+    if (!is_on() || is_unreadable_) return std::nullopt;
+    std::optional<Blob> entry;
+    if (std::optional<Problem> problem = attempt("", [&] { entry = shelf_.read(path_of(key)); })) {
+        is_unreadable_ = true;
+        std::call_once(first_failure_, [&] { failure_ = std::move(problem); });
+    }
+    if (!entry || entry->size() < checksum_size) return std::nullopt;
+    Blob bytes = entry->slice(checksum_size, entry->size() - checksum_size);
+    if (!text_of(entry->view()).starts_with(checksum(key, bytes.view()))) return std::nullopt;
     return bytes;
 }
 
 void Cache::put(const std::string& key, ByteView bytes) {
-    if (!is_on()) return;
+    if (!is_on() || is_unreadable_ || is_unwritable_) return;
     Bytes entry;
     entry.reserve(checksum_size + bytes.size());
     append(entry, bytes_of(checksum(key, bytes)));
     append(entry, bytes);
-    if (attempt("", [&] { write_file(path_of(key), entry, Durability::process_crash); })) write_failed_ = true;
+    if (std::optional<Problem> problem = attempt("", [&] { shelf_.write(path_of(key), entry); })) {
+        is_unwritable_ = true;
+        std::call_once(first_failure_, [&] { failure_ = std::move(problem); });
+    }
 }
 
 Problems Cache::warnings() const {
-    if (!write_failed_) return {};
-    return {{folder_.string(), "cache-unwritable", "the cache cannot be written, so the next build will redo this work",
-             "free some space there, or name another folder with --cache"}};
+    if (!failure_) return {};
+    return {{shelf_.name, "cache-unwritable",
+             "the cache cannot be written, so the next build will redo this work: " + failure_->message,
+             failure_->remedy}};
+}
+
+bool is_cache_entry(const std::string& path) {
+    constexpr const char* digits = "0123456789abcdef";
+    return path.size() == checksum_size + 1 && path.find_first_not_of(digits) == 2 && path[2] == '/' &&
+           path.find_first_not_of(digits, 3) == std::string::npos;
 }
 
 Hasher job_key(std::string_view job) {

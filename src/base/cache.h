@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -10,29 +12,42 @@
 
 namespace shipshape {
 
-/// Results of jobs, by the hash of all that went into them. Each entry is one file, written atomically, with its own
-/// checksum: builds can share a cache at once, and a damaged entry is only a miss.
+/// Where a cache's entries are kept, by relative paths. Any thread may call either function, which throws on failure.
+struct CacheShelf {
+    std::string name;  ///< For messages. Empty when nothing is kept.
+    std::function<std::optional<Blob>(const std::string& path)> read;
+    std::function<void(const std::string& path, ByteView bytes)> write;
+};
+
+/// Each entry is one file, written atomically, whose time says when it was last used. An empty `folder` keeps nothing.
+CacheShelf folder_shelf(const Path& folder);
+
+/// Results of jobs, by the hash of all that went into them. Each entry has its own checksum: builds can share a cache
+/// at once, and a damaged entry is only a miss.
 class Cache {
 public:
-    /// With an empty `folder`, nothing is kept.
-    explicit Cache(Path folder) : folder_(std::move(folder)) {}
+    explicit Cache(CacheShelf shelf) : shelf_(std::move(shelf)) {}
+    explicit Cache(const Path& folder) : Cache(folder_shelf(folder)) {}
 
-    [[nodiscard]] std::optional<Blob> get(const std::string& key) const;
-
-    /// A cache that cannot be written slows the next build, but does not stop this one.
+    // A shelf that fails slows a build, but does not stop it, and is not asked again.
+    [[nodiscard]] std::optional<Blob> get(const std::string& key);
     void put(const std::string& key, ByteView bytes);
 
-    [[nodiscard]] bool is_on() const { return !folder_.empty(); }
+    [[nodiscard]] bool is_on() const { return !shelf_.name.empty(); }
 
-    /// A warning if any write failed.
+    /// A warning if the shelf has failed. Call it when no job is running.
     [[nodiscard]] Problems warnings() const;
 
 private:
-    [[nodiscard]] Path path_of(const std::string& key) const;
-
-    Path folder_;
-    std::atomic<bool> write_failed_ = false;
+    CacheShelf shelf_;
+    std::atomic<bool> is_unreadable_ = false;
+    std::atomic<bool> is_unwritable_ = false;
+    std::once_flag first_failure_;
+    std::optional<Problem> failure_;
 };
+
+/// Whether `path`, from a cache's folder, is where an entry would be.
+bool is_cache_entry(const std::string& path);
 
 /// The start of every key: the kind of job, and the code that does it.
 Hasher job_key(std::string_view job);

@@ -47,9 +47,14 @@ std::error_code write_new(const Path& path, ByteView bytes, Durability durabilit
 }  // namespace
 
 Blob read_file(const Path& path) {
+    return read_file_part(path, 0, UINT64_MAX);
+}
+
+Blob read_file_part(const Path& path, std::uint64_t offset, std::uint64_t length) {
     std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
+    const std::uint64_t whole = fs::file_size(path, error);
     if (error) cannot_read(path, error.message());
+    const std::uint64_t size = std::min(length, whole - std::min(offset, whole));
     if (size > limits::file_bytes) {
         throw Error({path.string(), "too-large",
                      fmt::format("the file has {} (limit {})", byte_size(size), byte_size(limits::file_bytes)),
@@ -58,7 +63,9 @@ Blob read_file(const Path& path) {
     const File file(std::fopen(path.c_str(), "rb"), std::fclose);
     if (!file) cannot_read(path, last_error().message());
     Bytes bytes(size);
-    if (size > 0 && std::fread(bytes.data(), size, 1, file.get()) != 1) cannot_read(path, "it ended early");
+    if (size > 0 && (fseeko(file.get(), static_cast<off_t>(offset), SEEK_SET) != 0 ||
+                     std::fread(bytes.data(), size, 1, file.get()) != 1))
+        cannot_read(path, "it ended early");
     return Blob(std::move(bytes));
 }
 

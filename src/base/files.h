@@ -11,6 +11,9 @@ using Path = std::filesystem::path;
 /// The whole of a regular file. Errors name it.
 Blob read_file(const Path& path);
 
+/// As much of this range as the file has.
+Blob read_file_part(const Path& path, std::uint64_t offset, std::uint64_t length);
+
 /// How much a written file must survive.
 enum class Durability : std::uint8_t {
     process_crash,  ///< Enough for files that carry their own checksum and can be made again.

@@ -1,6 +1,9 @@
 #include "base/folders.h"
 
 #include <algorithm>
+#include <chrono>
+
+#include <sys/stat.h>
 
 #include "base/hash.h"
 
@@ -37,12 +40,24 @@ std::vector<Path> visible_files(const Path& folder) {
 std::string stamp_of(const std::vector<Path>& files) {
     Hasher stamp;
     for (const Path& file : files) {
-        std::error_code gone;
-        stamp.add(file.native())
-            .add(fs::file_size(file, gone))
-            .add(fs::last_write_time(file, gone).time_since_epoch().count());
+        struct stat status{};
+        // Tools keep a file's modification time when they copy or edit it, but none can keep its change time.
+        stamp.add(file.native()).add(stat(file.c_str(), &status)).add(status.st_size).add(status.st_ino);
+        stamp.add(status.st_mtim.tv_sec)
+            .add(status.st_mtim.tv_nsec)
+            .add(status.st_ctim.tv_sec)
+            .add(status.st_ctim.tv_nsec);
     }
     return stamp.hex();
+}
+
+bool has_settled(const Path& file) {
+    using namespace std::chrono;
+    struct stat status{};
+    if (stat(file.c_str(), &status) != 0) return false;
+    const nanoseconds tick = status.st_ctim.tv_nsec == 0 ? 2s : 20ms;
+    return system_clock::now().time_since_epoch() >
+           seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec) + tick;
 }
 
 }  // namespace shipshape

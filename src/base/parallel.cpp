@@ -3,13 +3,24 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <mutex>
 
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 namespace shipshape {
+namespace {
+
+void rethrow_first(const std::vector<std::exception_ptr>& errors) {
+    for (const std::exception_ptr& error : errors) {
+        if (error) std::rethrow_exception(error);
+    }
+}
+
+}  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
     if (count == 1) {
@@ -27,12 +38,50 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
             errors[index] = std::current_exception();
         }
     };
-    // Isolation keeps a waiting thread from opening another asset, so at most one asset a thread is in memory.
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(std::size_t{0}, count, take_one, tbb::simple_partitioner()); });
-    for (const std::exception_ptr& error : errors) {
-        if (error) std::rethrow_exception(error);
+    tbb::parallel_for(std::size_t{0}, count, take_one, tbb::simple_partitioner());
+    rethrow_first(errors);
+}
+
+void for_each_asset(const std::vector<std::uint64_t>& weights, std::uint64_t budget,
+                    const std::function<void(std::size_t)>& work) {
+    std::vector<std::exception_ptr> errors(weights.size());
+    const int most_running = tbb::this_task_arena::max_concurrency();
+    tbb::task_group group;
+    std::mutex mutex;
+    std::size_t next = 0;
+    int running = 0;
+    std::uint64_t load = 0;
+    std::function<void()> admit;
+    const auto run = [&](std::size_t index) {
+        try {
+            // A thread that waits inside one asset must not open another, or the first would wait for the second.
+            tbb::this_task_arena::isolate([&] { work(index); });
+        } catch (...) {
+            errors[index] = std::current_exception();
+        }
+        const std::scoped_lock lock(mutex);
+        --running;
+        load -= weights[index];
+        admit();
+    };
+    admit = [&] {
+        for (; next < weights.size() && running < most_running && (running == 0 || load + weights[next] <= budget);
+             ++next) {
+            ++running;
+            load += weights[next];
+            group.run([&run, index = next] { run(index); });
+        }
+    };
+    {
+        const std::scoped_lock lock(mutex);
+        admit();
     }
+    group.wait();
+    rethrow_first(errors);
+}
+
+void for_each_asset(std::size_t count, const std::function<void(std::size_t)>& work) {
+    for_each_asset(std::vector<std::uint64_t>(count), 0, work);
 }
 
 void in_parallel(const std::vector<std::function<void()>>& jobs) {

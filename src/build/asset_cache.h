@@ -4,13 +4,18 @@
 
 namespace shipshape {
 
-/// Of everything that an asset's files depend on.
-std::string asset_key(const Source& source, const SourceFiles& files, const Recipe& recipe);
+/// All but its sources' bytes that a built asset depends on.
+Hasher recipe_key(const Source& source, const Recipe& recipe);
+
+Bytes to_bytes(const AssetRecord& record);
+
+/// It is marked as cached.
+AssetRecord record_from_bytes(ByteView bytes);
 
 void store_asset(Cache& cache, const std::string& key, const BuiltAsset& built);
 
 /// The asset as it was built before, with those of its files that `output` does not already hold. Empty unless all
 /// of it is still there.
-std::optional<BuiltAsset> recall_asset(const Cache& cache, const std::string& key, const Path& output);
+std::optional<BuiltAsset> recall_asset(Cache& cache, const std::string& key, const Path& output);
 
 }  // namespace shipshape

@@ -1,25 +1,19 @@
 #include "shipshape/build.h"
 
 #include <algorithm>
-#include <mutex>
-#include <numeric>
+
+#include <fmt/format.h>
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "build/asset_cache.h"
+#include "build/outcomes.h"
+#include "net/bucket_shelf.h"
 #include "prepare/drawn.h"
 
 namespace shipshape {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// What became of one source.
-struct Outcome {
-    std::optional<AssetRecord> record;
-    std::optional<Problem> error;
-    Problems differences;
-};
 
 /// Whether a later build would find a file at `path` among its sources.
 bool would_be_read_back(const Path& path, const Path& source) {
@@ -54,24 +48,6 @@ Manifest previous_manifest(const Path& path) {
                       [&] { return fs::exists(path) ? read_manifest(read_file(path).view()) : Manifest(); });
 }
 
-Problem difference(const Path& path) {
-    return {path.string(), "differs",
-            fs::exists(path) ? "it differs from a fresh build" : "a fresh build has this file, and it is missing",
-            "run the same build without --check"};
-}
-
-/// Writes the files that are not there yet; or, for a check, only notes them.
-void deliver(const std::map<std::string, Blob>& files, const BuildOptions& options, Problems& differences) {
-    for (const auto& [path, bytes] : files) {
-        if (file_holds(options.output / path, bytes.view())) continue;
-        if (options.check) {
-            differences.push_back(difference(options.output / path));
-        } else {
-            write_file(options.output / path, bytes.view());
-        }
-    }
-}
-
 /// Those that fail are reported, and left out.
 std::map<std::string, ManifestDrawn> ship_drawn(const std::vector<DrawnSource>& sources, const BuildOptions& options,
                                                 BuildReport& report) {
@@ -88,43 +64,6 @@ std::map<std::string, ManifestDrawn> ship_drawn(const std::vector<DrawnSource>& 
         if (error) report.errors.push_back(*error);
     }
     return listings;
-}
-
-Outcome build_asset(const Source& source, const BuildOptions& options, Workshop& workshop) {
-    Outcome outcome;
-    outcome.error = attempt(source.model.string(), [&] {
-        const Recipe recipe = choose_recipe(source.settings, options);
-        const SourceFiles files = open_source(source);
-        const std::string key = asset_key(source, files, recipe);
-        std::optional<BuiltAsset> built = recall_asset(workshop.cache, key, options.output);
-        if (!built) {
-            built = build_ladder(source, files, recipe, workshop);
-            store_asset(workshop.cache, key, *built);
-        }
-        deliver(built->files, options, outcome.differences);
-        outcome.record = std::move(built->record);
-    });
-    return outcome;
-}
-
-std::vector<Outcome> build_assets(const std::vector<Source>& sources, const BuildOptions& options, Workshop& workshop) {
-    // The largest go first, so that no core is left with one of them at the end.
-    std::vector<std::pair<std::uintmax_t, std::size_t>> order;
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-        std::error_code unreadable;
-        order.emplace_back(fs::file_size(sources[i].model, unreadable), i);
-    }
-    std::ranges::sort(order, std::greater());
-    std::vector<Outcome> outcomes(sources.size());
-    std::mutex progress;
-    std::size_t done = 0;
-    if (options.on_progress) options.on_progress(done, sources.size());
-    parallel_for(order.size(), [&](std::size_t i) {
-        outcomes[order[i].second] = build_asset(sources[order[i].second], options, workshop);
-        const std::scoped_lock lock(progress);
-        if (options.on_progress) options.on_progress(++done, sources.size());
-    });
-    return outcomes;
 }
 
 /// A source that failed keeps the entry that it had.
@@ -162,6 +101,25 @@ void publish_manifest(const Library& library, Manifest manifest, const BuildOpti
                                "to keep them, build the folder that holds all the sources"});
 }
 
+CacheShelf choose_shelf(const BuildOptions& options) {
+    const bool is_wanted = options.use_cache && !options.check;
+    if (options.cache.starts_with("s3://"))
+        return is_wanted ? bucket_shelf(options.cache, options.endpoint) : CacheShelf();
+    if (options.cache.find("://") != std::string::npos)
+        throw Error({"", "bad-usage", "the cache must be a folder or a bucket",
+                     "name a folder or s3://BUCKET/PREFIX, or use --no-cache"});
+    return folder_shelf(chosen_cache_folder(is_wanted, options.cache));
+}
+
+void refuse_bad_shard(const Shard& shard, const Cache& cache) {
+    if (shard.count < 1 || shard.index < 0 || shard.index > shard.count)
+        throw Error({"", "bad-usage", fmt::format("there is no shard {} of {}", shard.index, shard.count),
+                     "write it as I/N, with I from 1 to N"});
+    if (!cache.is_on())
+        throw Error({"", "bad-usage", "a shard only fills the cache, and there is none",
+                     "name a shared one with --cache, and leave out --no-cache and --check"});
+}
+
 BuildReport build_library(const BuildOptions& options) {
     const Library library = find_sources(options.source);
     refuse_bad_output(options, library);
@@ -171,23 +129,25 @@ BuildReport build_library(const BuildOptions& options) {
     choose_recipe(Settings(), flags);
     previous_manifest(options.output / manifest_name);
 
-    Workshop workshop{Cache(chosen_cache_folder(options.use_cache && !options.check, options.cache))};
-    const std::vector<Outcome> outcomes = build_assets(library.sources, options, workshop);
+    Workshop workshop{Cache(choose_shelf(options))};
+    if (options.shard) refuse_bad_shard(*options.shard, workshop.cache);
+    std::vector<Outcome> outcomes = build_assets(library.sources, options, workshop);
 
     BuildReport report{.warnings = library.warnings,
                        .textures_encoded = workshop.textures_encoded,
                        .rungs_simplified = workshop.rungs_simplified};
-    Manifest manifest{.sprites = ship_drawn(library.drawn, options, report)};
+    Manifest manifest;
+    if (!options.shard) manifest.sprites = ship_drawn(library.drawn, options, report);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         add_problems(report.differences, outcomes[i].differences, "");
         if (outcomes[i].error) report.errors.push_back(*outcomes[i].error);
         if (!outcomes[i].record) continue;
-        manifest.assets[library.sources[i].id] = outcomes[i].record->listing;
-        report.assets.push_back(outcomes[i].record->report);
+        manifest.assets[library.sources[i].id] = std::move(outcomes[i].record->listing);
+        report.assets.push_back(std::move(outcomes[i].record->report));
         add_problems(report.warnings, outcomes[i].record->warnings, library.sources[i].model.string());
     }
-    add_problems(report.warnings, workshop.cache.warnings(), "");
-    if (report.assets.empty() && report.drawn_sprites.empty()) return report;
+    add_problems(options.shard ? report.errors : report.warnings, workshop.cache.warnings(), "");
+    if (options.shard || (report.assets.empty() && report.drawn_sprites.empty())) return report;
     if (const auto error = attempt("", [&] { publish_manifest(library, std::move(manifest), options, report); }))
         report.errors.push_back(*error);
     return report;

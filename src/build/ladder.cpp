@@ -11,6 +11,7 @@
 #include "build/texture_jobs.h"
 #include "edit/bare_pivots.h"
 #include "edit/clip_file.h"
+#include "edit/flatten.h"
 #include "geometry/weld.h"
 #include "gltf/glb.h"
 #include "gltf/write.h"
@@ -137,6 +138,16 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
     for (Problem& fault : judge_source(master, source.relative).failures)
         warnings.push_back({"", fault.rule, fault.message, fault.remedy});
     warn_of_losses(master, recipe, warnings);
+    if (recipe.keep) {
+        // A list from a flag or a glob speaks for many assets, so each need have only some of it.
+        if (const KeepList lost = unmatched(master.model, *recipe.keep);
+            !lost.empty() && lost.size() == recipe.keep->size())
+            warnings.push_back({"", "unused-setting",
+                                "no node is called " + some_of(lost) + ", which flattening was to keep",
+                                "correct the name, or list it only for the assets that have it"});
+        flatten(master.model, master.unit, listing.keep = *recipe.keep);
+        listing.is_flattened = true;
+    }
     const std::optional<CommonClips> common = source.clips_owner.empty() || recipe.embed_clips
                                                   ? std::nullopt
                                                   : build_common_clips(master, *files.animations, recipe, workshop);

@@ -1,6 +1,7 @@
 #include "build/recipe.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -27,6 +28,12 @@ Recipe choose_recipe(const Settings& settings, const BuildOptions& options) {
                  textures_names.at(static_cast<std::size_t>(recipe.textures)),
                  is_godot ? "stock Godot refuses AVIF, and draws KTX2 too dark" : "core glTF has only PNG and JPEG"),
              is_godot ? "use --textures webp, core or keep" : "use --textures core or keep");
+    }
+    recipe.effort = options.effort.value_or(settings.effort);
+    if (settings.flatten.value_or(options.flatten)) {
+        std::set<std::string> keep(settings.keep.begin(), settings.keep.end());
+        keep.insert(options.keep.begin(), options.keep.end());
+        recipe.keep.emplace(keep.begin(), keep.end());
     }
     if (settings.sprites.value_or(options.sprites)) recipe.sprite = settings.sprite_look;
     const std::vector<int>& wanted = options.tiers.empty() ? settings.tiers : options.tiers;

@@ -65,7 +65,7 @@ SpritesReport bake_all(const SpritesOptions& options) {
     choose_look({}, options);
     const Library library = find_models(options.source);
     std::vector<SpritesReport> reports(library.sources.size());
-    parallel_for(reports.size(), [&](std::size_t i) {
+    for_each_asset(reports.size(), [&](std::size_t i) {
         const Source& source = library.sources[i];
         const std::optional<Problem> error = attempt(source.model.string(), [&] {
             const Master master = prepare(source, open_source(source));

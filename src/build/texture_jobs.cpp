@@ -46,6 +46,7 @@ std::vector<Blob> build_texture(const Image& image, const ImageUse& use, const R
             .add(use.repeats)
             .add(codec)
             .add(side)
+            .add(recipe.effort)
             .hex();
     };
     std::vector<std::size_t> missing;
@@ -61,7 +62,7 @@ std::vector<Blob> build_texture(const Image& image, const ImageUse& use, const R
     }
     if (missing.empty()) return tiers;
     about_image(image, [&] {
-        const std::vector<Blob> encoded = encode_texture_ladder(image.bytes, use, codec, sides);
+        const std::vector<Blob> encoded = encode_texture_ladder(image.bytes, use, codec, sides, recipe.effort);
         for (std::size_t i = 0; i < missing.size(); ++i) {
             tiers[missing[i]] = encoded[i];
             workshop.cache.put(key_of(sides[i]), encoded[i].view());

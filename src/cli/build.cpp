@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "build/watch.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/values.h"
 #include "contract/settings.h"
 
 namespace shipshape::cli {
@@ -21,6 +23,7 @@ struct Flags {
     BuildOptions options;
     std::string source;
     std::string output;
+    std::string shard;
     bool no_cache = false;
     bool watch = false;
 };
@@ -66,6 +69,11 @@ std::string closing_table(const BuildReport& report, bool all) {
 
 std::string summary(const BuildReport& report, const BuildOptions& options) {
     const std::string failed = report.errors.empty() ? "" : "; " + counted(report.errors.size(), "error");
+    if (const auto& shard = options.shard) {
+        return fmt::format("Shard {}/{} put {} in the cache ({} there already){}.\n", shard->index, shard->count,
+                           counted(report.assets.size(), "asset"),
+                           std::ranges::count(report.assets, true, &AssetReport::cached), failed);
+    }
     if (options.check) {
         const std::string verdict = report.differences.empty()
                                         ? "no file differs"
@@ -92,11 +100,21 @@ Status build_once(BuildOptions options, bool json, bool list_all) {
     return report.differences.empty() ? Status::fine : Status::check_failed;
 }
 
+Shard read_shard(const std::string& text) {
+    Shard shard;
+    char slash = 0;
+    std::istringstream stream(text);
+    if (!(stream >> shard.index >> slash >> shard.count) || slash != '/' || !stream.eof())
+        refuse_value(text, "--shard I/N");
+    return shard;
+}
+
 Status run(Flags& flags, bool json) {
     BuildOptions& options = flags.options;
     options.source = flags.source;
     options.output = flags.output;
     options.use_cache = !flags.no_cache;
+    if (!flags.shard.empty()) options.shard = read_shard(flags.shard);
     if (!flags.watch) return build_once(options, json, true);
     bool is_first = true;
     watch(options.source, [&] {
@@ -126,12 +144,20 @@ Action define_build(Command& command) {
     command.numbers("--tiers", options.tiers, "Which of 1024,512,256,128 to build");
     command.flag("--embed-clips", options.embed_clips, "Keep all clips in each rung");
     command.flag("--sprites", options.sprites, "Also bake each asset's sprite, portrait and icon");
+    command.flag("--flatten", options.flatten, "Merge static meshes, for fewer draw calls");
+    command.repeated("--keep", "NODE", options.keep, "A name or a glob that flattening leaves alone; may be repeated");
+    command.choice("--effort", effort_names, options.effort, "fast, default or best: how hard the encoders try");
     command.flag("--check", options.check, "Build afresh, write nothing, and fail if the output differs");
     command.flag("--watch", flags->watch, "Build again whenever a source changes");
-    command.option("--cache", "DIR", options.cache, "Where results are kept; by default ~/.cache/shipshape");
+    command.option("--cache", "DIR|s3://...", options.cache, "Where results are kept; by default ~/.cache/shipshape");
+    command.option("--endpoint", "URL", options.endpoint, "The server of a cache in a bucket");
+    command.option("--shard", "I/N", flags->shard, "Put only share I of N into the cache, and write no output");
+    command.number("--memory", options.memory_mb,
+                   "Megabytes for the assets that are open at once; by default half of all", 1'000'000'000);
     command.flag("--no-cache", flags->no_cache, "Neither read nor write the cache");
     command.number("-j,--jobs", options.threads, "Threads; by default every core");
     command.exclusive("--check", "--watch");
+    command.exclusive("--shard", "--watch");
     return [flags](bool json) { return run(*flags, json); };
 }
 

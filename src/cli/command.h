@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,7 +10,8 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace shipshape::cli {
 
@@ -21,10 +23,26 @@ class Command;
 using Action = std::function<Status(bool json)>;
 using Define = std::function<Action(Command& command)>;
 
+struct FlagOutline {
+    std::vector<std::string> names;  ///< With their dashes; none for a positional one.
+    bool takes_value = false;
+    std::vector<std::string> choices;
+    std::string help;
+};
+
+/// What a shell needs in order to complete a command.
+struct CommandOutline {
+    std::string name;
+    std::string summary;
+    std::vector<FlagOutline> flags;
+    std::vector<CommandOutline> commands;
+};
+
 /// What the command line asks for.
 struct Request {
     Action action;
     bool json = false;
+    std::map<const CLI::Option*, std::vector<std::string>> choices;  ///< The parser does not give them back.
 };
 
 /// Declares one command's flags. It keeps the parser's large header out of every command's file. The variables that
@@ -43,6 +61,8 @@ public:
     void repeated(const std::string& names, const std::string& placeholder, std::vector<std::string>& values,
                   const std::string& help);
     void number(const std::string& names, int& value, const std::string& help, int most = 4096);
+    void count(const std::string& names, const std::string& placeholder, std::optional<int>& value,
+               const std::string& help);
     void numbers(const std::string& names, std::vector<int>& values, const std::string& help);
     void flag(const std::string& names, bool& value, const std::string& help);
 
@@ -55,6 +75,9 @@ public:
 
     /// Two flags that may not be given together.
     void exclusive(const std::string& first, const std::string& second);
+
+    /// Call its result once every command has been declared.
+    [[nodiscard]] std::function<CommandOutline()> program_outline() const;
 
 private:
     void on_choice(const std::string& names, std::span<const std::string_view> choices,
@@ -76,5 +99,7 @@ Action define_package(Command& command);
 Action define_sprites(Command& command);
 Action define_sync(Command& command);
 Action define_view(Command& command);
+Action define_trim(Command& command);
+Action define_completion(Command& command);
 
 }  // namespace shipshape::cli

@@ -41,6 +41,11 @@ void Command::number(const std::string& names, int& value, const std::string& he
     app_.add_option(names, value, help)->type_name("N")->check(CLI::Range(1, most).description(""));
 }
 
+void Command::count(const std::string& names, const std::string& placeholder, std::optional<int>& value,
+                    const std::string& help) {
+    app_.add_option(names, value, help)->type_name(placeholder)->check(CLI::Range(0, 1'000'000'000).description(""));
+}
+
 void Command::numbers(const std::string& names, std::vector<int>& values, const std::string& help) {
     app_.add_option(names, values, help)->type_name("N,N")->delimiter(',')->allow_extra_args(false);
 }
@@ -56,9 +61,30 @@ void Command::exclusive(const std::string& first, const std::string& second) {
 void Command::on_choice(const std::string& names, std::span<const std::string_view> choices,
                         const std::function<void(std::size_t)>& set, const std::string& help) {
     const auto choose = [=](const std::string& text) { set(std::ranges::find(choices, text) - choices.begin()); };
-    app_.add_option_function<std::string>(names, choose, help)
-        ->type_name("NAME")
-        ->check(CLI::IsMember(std::vector<std::string>(choices.begin(), choices.end())).description(""));
+    const std::vector<std::string> texts(choices.begin(), choices.end());
+    request_.choices[app_.add_option_function<std::string>(names, choose, help)
+                         ->type_name("NAME")
+                         ->check(CLI::IsMember(texts).description(""))] = texts;
+}
+
+namespace {
+
+CommandOutline outline_of(const CLI::App& app, Request& request) {
+    CommandOutline outline{app.get_name(), app.get_description()};
+    for (const CLI::Option* option : app.get_options()) {
+        FlagOutline& flag = outline.flags.emplace_back(std::vector<std::string>(), option->get_items_expected_max() > 0,
+                                                       request.choices[option], option->get_description());
+        for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+        for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+    }
+    for (const CLI::App* below : app.get_subcommands({})) outline.commands.push_back(outline_of(*below, request));
+    return outline;
+}
+
+}  // namespace
+
+std::function<CommandOutline()> Command::program_outline() const {
+    return [&program = *app_.get_parent(), &request = request_] { return outline_of(program, request); };
 }
 
 namespace {
@@ -85,6 +111,8 @@ Status run(int argc, char** argv) {
     program.subcommand("sprites", define_sprites);
     program.subcommand("sync", define_sync);
     program.subcommand("view", define_view);
+    program.subcommand("trim", define_trim);
+    program.subcommand("completion", define_completion);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

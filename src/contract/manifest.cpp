@@ -56,6 +56,8 @@ ManifestAsset read_asset(const Field& field) {
                                 rung["triangles"].whole(), rung["error"].number(), rung["jsonBytes"].whole_or(0)});
     }
     if (field["sprite"]) asset.sprite = read_listed_sprite(field["sprite"]);
+    asset.is_flattened = static_cast<bool>(field["flatten"]);
+    asset.keep = field["flatten"]["keep"].texts();
     return asset;
 }
 
@@ -97,6 +99,7 @@ std::string write_manifest(const Manifest& manifest) {
                                        {"error", rung.error}});
             if (rung.json_bytes > 0) entry["models"].back()["jsonBytes"] = rung.json_bytes;
         }
+        if (asset.is_flattened) entry["flatten"]["keep"] = asset.keep;
         if (!asset.sprite.path.empty()) add_sprite_keys(asset.sprite, entry["sprite"]);
         assets.emplace_back(id, std::move(entry));
     }

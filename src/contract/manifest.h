@@ -45,6 +45,8 @@ struct ManifestAsset {
     std::vector<ManifestRung> models;
     std::uint64_t animations_json_bytes = 0;
     ManifestSprite sprite;
+    bool is_flattened = false;
+    std::vector<std::string> keep;  ///< What flattening left alone.
 };
 
 struct Manifest {

@@ -22,7 +22,7 @@ std::vector<std::string_view> asset_keys() {
     return {"target",           "textures",   "tiers",  "embedClips", "skip",          "maxTriangles", "ladder",
             "limits",           "partWords",  "parts",  "sockets",    "socketAliases", "clips",        "stateAliases",
             "weakStateAliases", "animations", "ground", "faces",      "height",        "addSockets",   "split",
-            "sprites"};
+            "sprites",          "effort",     "flatten"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
@@ -148,6 +148,15 @@ void apply(const Field& layer, Settings& settings) {
         }
     }
     settings.embed_clips = layer["embedClips"].flag_or(settings.embed_clips);
+    if (const Field effort = layer["effort"])
+        settings.effort = static_cast<Effort>(effort.choice({effort_names.begin(), effort_names.end()}));
+    if (const Field flatten = layer["flatten"]) {
+        settings.flatten = flatten.json().is_object() || flatten.flag_or(false);
+        if (flatten.json().is_object()) {
+            flatten.allow_only({"keep"});
+            std::ranges::copy(flatten["keep"].texts(), std::back_inserter(settings.keep));
+        }
+    }
     if (const Field sprites = layer["sprites"]) {
         settings.sprites = sprites.json().is_object() || sprites.flag_or(false);
         if (sprites.json().is_object()) apply_sprite_look(sprites, settings.sprite_look);

@@ -17,10 +17,11 @@ namespace shipshape {
 
 constexpr const char* settings_name = "shipshape.json";
 
-/// In the order of `Target`, `Textures`, `Facing` and `SpriteFormat`.
+/// In the order of `Target`, `Textures`, `Facing`, `Effort` and `SpriteFormat`.
 constexpr std::array<std::string_view, 3> target_names{"web", "godot", "plain"};
 constexpr std::array<std::string_view, 7> textures_names{"ktx2", "etc1s", "uastc", "webp", "avif", "core", "keep"};
 constexpr std::array<std::string_view, 5> facing_names{"+Z", "+X", "-Z", "-X", "auto"};
+constexpr std::array<std::string_view, 3> effort_names{"fast", "default", "best"};
 constexpr std::array<std::string_view, 3> sprite_format_names{"webp", "avif", "png"};
 
 /// How a model is baked.
@@ -44,6 +45,9 @@ struct Settings {
     std::vector<int> tiers{1024, 512, 256, 128};
     bool embed_clips = false;
     bool skip = false;
+    Effort effort = Effort::usual;
+    std::optional<bool> flatten;
+    std::vector<std::string> keep;  ///< What flattening leaves alone.
     std::optional<bool> sprites;
     SpriteLook sprite_look;
     std::string animations;  ///< A file of clips, from the source folder, in place of the one beside the model.

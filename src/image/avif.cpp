@@ -88,7 +88,7 @@ Bytes encode_avif(const Pixels& pixels, const AvifOptions& options) {
 
     encoder->codecChoice = AVIF_CODEC_CHOICE_AOM;  // The others print, start threads or cannot be lossless.
     encoder->maxThreads = 1;
-    encoder->speed = 9;
+    encoder->speed = by_effort(options.effort, 10, 9, 6);
     encoder->quality = options.lossless ? AVIF_QUALITY_LOSSLESS : options.quality;
     encoder->qualityAlpha = AVIF_QUALITY_LOSSLESS;
     avifRWData data = AVIF_DATA_EMPTY;

@@ -21,9 +21,12 @@ namespace {
 
 // `docs/textures.md` has the measurements behind these.
 constexpr int etc1s_quality = 128;
-constexpr int etc1s_effort = 1;
-constexpr int uastc_flags = basisu::cPackUASTCLevelFaster | basisu::cPackUASTCETC1FastestHints;
-constexpr int zstd_level = 6;
+
+std::uint32_t uastc_flags(Effort effort) {
+    return by_effort<std::uint32_t>(effort, basisu::cPackUASTCLevelFastest, basisu::cPackUASTCLevelFaster,
+                                    basisu::cPackUASTCLevelDefault) |
+           basisu::cPackUASTCETC1FastestHints;
+}
 
 constexpr std::size_t block_rows_a_job = 16;
 
@@ -56,9 +59,9 @@ Block block_at(const Pixels& pixels, std::size_t column, std::size_t row) {
     return block;
 }
 
-Bytes deflate_zstd(ByteView bytes) {
+Bytes deflate_zstd(ByteView bytes, int level) {
     Bytes packed(ZSTD_compressBound(bytes.size()));
-    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), zstd_level);
+    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), level);
     if (ZSTD_isError(size) != 0) encoder_failed("Zstandard", ZSTD_getErrorName(size));
     packed.resize(size);
     return packed;
@@ -86,7 +89,7 @@ Pixels decode_ktx2_level(ByteView bytes, int level) {
     return pixels;
 }
 
-Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb) {
+Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb, Effort effort) {
     start_basis();
     basisu::job_pool this_thread_only(1);
     basisu::basis_compressor_params params;
@@ -97,7 +100,7 @@ Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb) {
     params.set_format_mode(basist::basis_tex_format::cETC1S);
     params.set_srgb_options(srgb);
     params.m_quality_level = etc1s_quality;
-    params.m_etc1s_compression_level = etc1s_effort;
+    params.m_etc1s_compression_level = by_effort(effort, 0, 1, 2);
     params.m_source_images.push_back(to_basis(*levels.front()));
     if (levels.size() > 1) params.m_source_mipmap_images.resize(1);
     for (const Pixels* level : levels.subspan(1)) params.m_source_mipmap_images[0].push_back(to_basis(*level));
@@ -112,7 +115,7 @@ Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb) {
     return file;
 }
 
-Bytes encode_uastc_level(const Pixels& pixels) {
+Bytes encode_uastc_level(const Pixels& pixels, Effort effort) {
     start_basis();
     const std::size_t columns = (static_cast<std::size_t>(pixels.width) + 3) / 4;
     const std::size_t rows = (static_cast<std::size_t>(pixels.height) + 3) / 4;
@@ -124,13 +127,13 @@ Bytes encode_uastc_level(const Pixels& pixels) {
         for (std::size_t i = job * block_rows_a_job * columns; i < end; ++i) {
             const auto [seen, is_new] = first_seen.try_emplace(block_at(pixels, i % columns, i / columns), i);
             if (is_new) {
-                basisu::encode_uastc(seen->first.data(), blocks[i], uastc_flags);
+                basisu::encode_uastc(seen->first.data(), blocks[i], uastc_flags(effort));
             } else {
                 blocks[i] = blocks[seen->second];
             }
         }
     });
-    return deflate_zstd(bytes_of(blocks));
+    return deflate_zstd(bytes_of(blocks), by_effort(effort, 1, 6, 19));
 }
 
 }  // namespace shipshape

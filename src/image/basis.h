@@ -14,9 +14,9 @@ Pixels decode_ktx2(ByteView bytes);
 Pixels decode_ktx2_level(ByteView bytes, int level);
 
 /// A whole KTX2 file, since the levels share one codebook. `levels` is a mip chain, largest first.
-Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb);
+Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb, Effort effort = Effort::usual);
 
 /// UASTC blocks under Zstandard, for `write_uastc_ktx2`. A level stands alone, so several files can share it.
-Bytes encode_uastc_level(const Pixels& pixels);
+Bytes encode_uastc_level(const Pixels& pixels, Effort effort = Effort::usual);
 
 }  // namespace shipshape

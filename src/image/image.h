@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/file_kind.h"
+#include "shipshape/formats.h"
 
 namespace shipshape {
 
@@ -19,6 +20,12 @@ Pixels blank_pixels(int width, int height);
 
 /// Whether every texel's alpha is 255.
 bool is_opaque(const Pixels& pixels);
+
+/// An encoder's setting for each `Effort`.
+template <class Setting>
+constexpr Setting by_effort(Effort effort, Setting fast, Setting usual, Setting best) {
+    return effort == Effort::fast ? fast : effort == Effort::usual ? usual : best;
+}
 
 struct ImageHeader {
     FileKind kind = FileKind::unknown;

@@ -15,11 +15,6 @@ namespace {
 constexpr std::size_t chunk_frame = 8;  ///< Type and length.
 constexpr std::size_t first_chunk = 12;
 
-// `docs/textures.md` has the measurements behind these.
-constexpr int lossy_method = 2;
-constexpr int lossless_method = 1;
-constexpr float lossless_effort = 25;
-
 }  // namespace
 
 ImageHeader read_webp_header(ByteView bytes) {
@@ -61,9 +56,9 @@ Bytes encode_webp(const Pixels& pixels, const WebpOptions& options) {
     if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) encoder_failed("WebP", "wrong library version");
     config.exact = 1;
     config.lossless = options.lossless ? 1 : 0;
-    // For lossless files, `quality` is effort.
-    config.quality = options.lossless ? lossless_effort : static_cast<float>(options.quality);
-    config.method = options.lossless ? lossless_method : lossy_method;
+    // For lossless files, `quality` is effort. `docs/textures.md` has the measurements behind these.
+    config.quality = static_cast<float>(options.lossless ? by_effort(options.effort, 0, 25, 75) : options.quality);
+    config.method = options.lossless ? by_effort(options.effort, 0, 1, 4) : by_effort(options.effort, 0, 2, 6);
 
     WebPMemoryWriter writer;
     WebPMemoryWriterInit(&writer);

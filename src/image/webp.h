@@ -13,6 +13,7 @@ constexpr int webp_longest_side = 16'383;
 struct WebpOptions {
     int quality = 85;       ///< 0 to 100. Lossy WebP always halves the resolution of chroma; its alpha is exact.
     bool lossless = false;  ///< Ignores `quality`.
+    Effort effort = Effort::usual;
 };
 
 /// Keeps the colour under zero alpha.

@@ -37,6 +37,7 @@ struct Picture {
     ImageUse use;  ///< Alpha is `unused` also when it is 255 everywhere.
     FileKind source_kind = FileKind::unknown;
     bool palette = false;
+    Effort effort = Effort::usual;
 
     [[nodiscard]] bool srgb() const { return use.role == TextureRole::color; }
 };
@@ -86,12 +87,12 @@ std::optional<Blob> reusable(const Blob& source, const ImageUse& use, ImageCodec
 }
 
 /// Clears from `pixels` what must not reach a filter or a codec, and says what is left.
-Picture prepare(Pixels& pixels, ImageUse use, FileKind source_kind) {
+Picture prepare(Pixels& pixels, ImageUse use, FileKind source_kind, Effort effort) {
     if (use.alpha == AlphaUse::unused) make_opaque(pixels);
     if (is_opaque(pixels)) use.alpha = AlphaUse::unused;
     const bool palette = is_palette(pixels, use.nearest);
     if (use.alpha == AlphaUse::cutout || use.alpha == AlphaUse::blend) spread_visible_color(pixels, use);
-    return {use, source_kind, palette};
+    return {use, source_kind, palette, effort};
 }
 
 Filter filter_for(const Pixels& pixels, const Picture& picture) {
@@ -114,11 +115,14 @@ Bytes encode_one_level(const Pixels& pixels, const Picture& picture, ImageCodec 
         // Lossy WebP weights chroma by alpha, which is wrong when alpha is not coverage.
         const bool lossless = picture.palette || picture.use.alpha == AlphaUse::data ||
                               shared_chroma_error(pixels, 2) > webp_chroma_limit;
-        return encode_webp(pixels, {.quality = picture.srgb() ? 85 : 90, .lossless = lossless});
+        return encode_webp(pixels,
+                           {.quality = picture.srgb() ? 85 : 90, .lossless = lossless, .effort = picture.effort});
     }
     if (codec == ImageCodec::avif) {
-        return encode_avif(pixels,
-                           {.quality = picture.srgb() ? 70 : 80, .lossless = picture.palette, .srgb = picture.srgb()});
+        return encode_avif(pixels, {.quality = picture.srgb() ? 70 : 80,
+                                    .lossless = picture.palette,
+                                    .srgb = picture.srgb(),
+                                    .effort = picture.effort});
     }
     if (picture.source_kind != FileKind::jpeg) return encode_png(pixels);
     return encode_jpeg(pixels, {.full_chroma = hurt_by_shared_chroma(pixels, picture, 2)});
@@ -127,7 +131,7 @@ Bytes encode_one_level(const Pixels& pixels, const Picture& picture, ImageCodec 
 Bytes encode_etc1s(const Pyramid& pyramid, Extent top, const Picture& picture) {
     std::vector<const Pixels*> levels;
     for (const Extent extent : mip_chain(top)) levels.push_back(&pyramid.at(extent));
-    return encode_etc1s_ktx2(levels, picture.srgb());
+    return encode_etc1s_ktx2(levels, picture.srgb(), picture.effort);
 }
 
 Bytes wrap_uastc(const std::map<Extent, Bytes>& encoded, Extent top, const Picture& picture) {
@@ -173,7 +177,7 @@ void encode_ktx2_tiers(Files& files, Pixels pixels, const Picture& picture, Imag
         return;
     }
     std::map<Extent, Bytes> levels;
-    for (const auto& [extent, level] : pyramid) levels[extent] = encode_uastc_level(level);
+    for (const auto& [extent, level] : pyramid) levels[extent] = encode_uastc_level(level, picture.effort);
     encode_each(files, tiers, [&](Extent tier) {
         Bytes file = wrap_uastc(levels, tier, picture);
         const bool may_be_png =
@@ -188,7 +192,7 @@ void encode_ktx2_tiers(Files& files, Pixels pixels, const Picture& picture, Imag
 }  // namespace
 
 std::vector<Blob> encode_texture_ladder(const Blob& source, const ImageUse& use, ImageCodec codec,
-                                        std::span<const int> longest_sides) {
+                                        std::span<const int> longest_sides, Effort effort) {
     // Even when every tier reuses the source: only decoding shows that it is whole.
     Pixels pixels = decode_image(source.view());
     const Extent whole = extent_of(pixels);
@@ -202,7 +206,7 @@ std::vector<Blob> encode_texture_ladder(const Blob& source, const ImageUse& use,
     }
     if (!missing.empty()) {
         std::ranges::sort(missing, std::greater());  // The longest job starts first.
-        const Picture picture = prepare(pixels, use, file_kind(source.view()));
+        const Picture picture = prepare(pixels, use, file_kind(source.view()), effort);
         const auto encode_tiers = is_ktx2(codec) ? encode_ktx2_tiers : encode_flat_tiers;
         encode_tiers(files, std::move(pixels), picture, codec, missing);
     }

@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "model/material.h"
+#include "shipshape/formats.h"
 
 namespace shipshape {
 
@@ -41,6 +42,6 @@ enum class ImageCodec : std::uint8_t {
 /// Encodes `source` once for each of `longest_sides`, decoding it only once. An image never grows, but to reach the
 /// multiple of four that KTX2 needs. Sides that give one size share one blob. Errors do not name the image.
 std::vector<Blob> encode_texture_ladder(const Blob& source, const ImageUse& use, ImageCodec codec,
-                                        std::span<const int> longest_sides);
+                                        std::span<const int> longest_sides, Effort effort = Effort::usual);
 
 }  // namespace shipshape

@@ -35,7 +35,7 @@ void warn_of_unused_settings(const Model& model, const Conventions& conventions,
 }
 
 Master make_master(Model model, const Settings& settings, const Package* package) {
-    Master master{.model = std::move(model), .conventions = settings.conventions};
+    Master master{.model = std::move(model), .conventions = settings.conventions, .keep = settings.keep};
     master.warnings = mend(master.model);
     if (!settings.cuts.empty()) {
         const SplitPlan plan = plan_split(master.model, master.conventions, settings.cuts, false);

@@ -35,6 +35,7 @@ struct Master {
     std::size_t attached_clips = 0;  ///< The last of its clips, which came from `animations.glb`.
     Problems rig_faults;             ///< Where that file does not fit the character.
     Problems warnings;
+    std::vector<std::string> keep;  ///< What its settings say that flattening must leave alone.
 };
 
 /// Images are checked, but not decoded.

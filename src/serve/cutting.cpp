@@ -45,6 +45,15 @@ std::string unused_name(const Model& model) {
     return name;
 }
 
+/// A page has no flags to offer as a remedy.
+SplitPlan plan_clicked(const Model& model, const Conventions& conventions, const Cuts& cuts) {
+    try {
+        return plan_split(model, conventions, cuts, false);
+    } catch (const Error& error) {
+        fail(error.problem().message, "click nearer its hub; or give shipshape split its radius and direction");
+    }
+}
+
 Answer cut_source(Site& site, const Source& source, const Field& request) {
     const Path settings_path = site.editable_path(settings_name);
     if (!source.document.empty())
@@ -63,7 +72,7 @@ Answer cut_source(Site& site, const Source& source, const Field& request) {
     if (!cuts.try_emplace(wanted.asked.name, wanted).second)
         fail("a part is already called " + json_string(wanted.asked.name), "give this one another name");
 
-    const SplitPlan plan = plan_split(model, source.settings.conventions, cuts, false);
+    const SplitPlan plan = plan_clicked(model, source.settings.conventions, cuts);
     const SplitReport report = describe_cuts(plan);
     const auto part = std::ranges::find(report.parts, wanted.asked.name, &CutPart::name);
     const Cut& settled = plan.cuts.at(part - report.parts.begin()).settled;

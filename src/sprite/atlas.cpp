@@ -1,8 +1,8 @@
 #include "sprite/atlas.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+
+#include "geometry/shelves.h"
 
 namespace shipshape {
 namespace {
@@ -72,41 +72,18 @@ void spread_colours(Pixels& picture) {
 }
 
 Atlas pack_atlas(const std::vector<Pixels>& pictures) {
-    std::vector<std::size_t> order(pictures.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return pictures[i].height; });
-    double area = 0;
-    int widest = 4;
-    for (const Pixels& picture : pictures) {
-        area += with_gutter(picture.width) * with_gutter(picture.height);
-        widest = std::max(widest, with_gutter(picture.width));
-    }
-    const int width = std::clamp(static_cast<int>(std::min(1.1 * std::sqrt(area), 1e6)), widest, longest_sheet_side);
-
-    // Shelves, from the tallest down.
-    Atlas atlas{.cells = std::vector<SpriteCell>(pictures.size())};
-    std::vector<Window> used{{0, 0, 4, 4}};
-    Window shelf;
-    for (const std::size_t i : order) {
-        const Pixels& picture = pictures[i];
-        if (shelf.height == 0 || shelf.width + with_gutter(picture.width) > width)
-            shelf = {0, shelf.top + shelf.height, 0, with_gutter(picture.height)};
-        if (shelf.top + shelf.height > longest_sheet_side) {
-            used.emplace_back();
-            shelf.top = 0;
-        }
-        atlas.cells[i] = {std::to_string(i),
-                          static_cast<int>(used.size()) - 1,
-                          shelf.width + cell_gutter,
-                          shelf.top + cell_gutter,
-                          picture.width,
-                          picture.height};
-        shelf.width += with_gutter(picture.width);
-        used.back() = {0, 0, std::max(used.back().width, shelf.width), shelf.top + shelf.height};
-    }
-    for (const Window& extent : used) atlas.sheets.push_back(blank_pixels(extent.width, extent.height));
+    std::vector<Size2> sizes;
+    sizes.reserve(pictures.size());
+    for (const Pixels& picture : pictures) sizes.push_back({with_gutter(picture.width), with_gutter(picture.height)});
+    const Shelving shelving = pack_shelves(sizes, longest_sheet_side);
+    Atlas atlas;
+    for (const auto& [width, height] : shelving.pages) atlas.sheets.push_back(blank_pixels(width, height));
+    if (atlas.sheets.empty()) atlas.sheets.push_back(blank_pixels(1, 1));
     for (std::size_t i = 0; i < pictures.size(); ++i) {
-        const SpriteCell& cell = atlas.cells[i];
+        const ShelfPlace& place = shelving.places[i];
+        const SpriteCell& cell =
+            atlas.cells.emplace_back(std::to_string(i), place.page, place.left + cell_gutter, place.top + cell_gutter,
+                                     pictures[i].width, pictures[i].height);
         copy_part(pictures[i], {0, 0, cell.width, cell.height}, atlas.sheets[cell.sheet], cell.x, cell.y);
     }
     return atlas;

@@ -182,7 +182,7 @@ InspectReport inspect(const std::filesystem::path& source) {
     or_throw([&] { library = find_models(source); });
     std::vector<Inspection> found(library.sources.size());
     std::vector<std::optional<Problem>> errors(found.size());
-    parallel_for(found.size(), [&](std::size_t i) {
+    for_each_asset(found.size(), [&](std::size_t i) {
         errors[i] = attempt(library.sources[i].model.string(), [&] { found[i] = inspect_source(library.sources[i]); });
     });
     InspectReport report;

@@ -9,6 +9,7 @@
 #include "edit/check_images.h"
 #include "gltf/glb.h"
 #include "prepare/drawn.h"
+#include "verify/flattening.h"
 #include "verify/rules.h"
 
 namespace shipshape {
@@ -104,6 +105,13 @@ FileVerdict judge_sidecar(const Master& master, const ClipLayout& layout, const 
 
 }  // namespace
 
+std::optional<KeepList> keep_list_of(const ManifestAsset& listed, const Master& master) {
+    if (!listed.is_flattened) return std::nullopt;
+    KeepList keep = listed.keep;
+    keep.insert(keep.end(), master.keep.begin(), master.keep.end());
+    return keep;
+}
+
 std::vector<FileVerdict> judge_hashes(const std::vector<std::string>& paths, Store& store) {
     std::vector<FileVerdict> verdicts;
     for (const std::string& path : paths) {
@@ -152,9 +160,9 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
         check_listing(*distinct[i], master.conventions, rung);
     });
     if (!listed.animations.empty()) shipment.animations = fetch_model(store, listed.animations, deep, true);
-    run_gate(master, shipment);
+    const std::optional<Master> flat = run_gate_flattened(master, keep_list_of(listed, master), shipment);
     if (!deep && store.is_remote()) return verdicts_of(std::move(shipment));
-    const ClipLayout layout = shipped_layout(master, shipment);
+    const ClipLayout layout = shipped_layout(flat ? *flat : master, shipment);
     std::vector<FileVerdict> verdicts = verdicts_of(std::move(shipment));
     verdicts.push_back(judge_sidecar(master, layout, listed, store));
     std::ranges::move(judge_hashes(files_of(listed.sprite), store), std::back_inserter(verdicts));

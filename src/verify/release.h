@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "contract/anchors.h"
 #include "contract/manifest.h"
 #include "verify/gate.h"
 #include "verify/store.h"
@@ -16,6 +17,9 @@ ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool 
 /// every rule of the gate.
 std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& files, const std::string& source_path,
                                       const ManifestAsset& listed, Store& store, bool deep);
+
+/// Unset unless the asset was flattened. What the settings now say to keep must have been kept too.
+std::optional<KeepList> keep_list_of(const ManifestAsset& listed, const Master& master);
 
 /// That each file is there, and has the hash in its name.
 std::vector<FileVerdict> judge_hashes(const std::vector<std::string>& paths, Store& store);

@@ -128,7 +128,7 @@ RepairReport repair_library(const RepairOptions& options) {
     }
     if (!options.pattern.empty()) check_pattern(options.pattern, library.sources.size());
     std::vector<RepairReport> reports(library.sources.size());
-    parallel_for(reports.size(), [&](std::size_t i) { reports[i] = repair_asset(library.sources[i], options); });
+    for_each_asset(reports.size(), [&](std::size_t i) { reports[i] = repair_asset(library.sources[i], options); });
     RepairReport all;
     for (RepairReport& report : reports) {
         all.files.insert(all.files.end(), report.files.begin(), report.files.end());

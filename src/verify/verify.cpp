@@ -8,6 +8,7 @@
 #include "edit/check_images.h"
 #include "net/url.h"
 #include "verify/advice.h"
+#include "verify/flattening.h"
 #include "verify/http_store.h"
 #include "verify/pattern.h"
 #include "verify/release.h"
@@ -22,7 +23,7 @@ using Judge = std::function<std::vector<FileVerdict>(std::size_t index, const So
 /// Prepares each source, and has `judge` compare it with what was shipped.
 VerifyReport judge_each(const std::vector<Source>& sources, bool deep, const Judge& judge) {
     std::vector<VerifyReport> reports(sources.size());
-    parallel_for(sources.size(), [&](std::size_t i) {
+    for_each_asset(sources.size(), [&](std::size_t i) {
         const Source& source = sources[i];
         std::vector<FileVerdict>& verdicts = reports[i].files;
         const std::optional<Problem> error = attempt(source.model.string(), [&] {
@@ -155,8 +156,9 @@ VerifyReport verify_by_pattern(const std::vector<Source>& sources, Store& store,
     return verify_guessed(sources, guesses, store, options.deep);
 }
 
-/// A rung of ours keeps its clips in another file, and has a tier; the manifest above it says which.
-void complete_from_manifest(const Path& rung, Shipment& shipment) {
+/// A rung of ours keeps its clips in another file, and has a tier; the manifest above it says which. Returns its
+/// asset's entry there.
+ManifestAsset complete_from_manifest(const Path& rung, Shipment& shipment) {
     const Path file = fs::absolute(rung).lexically_normal();
     for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
         Manifest manifest;
@@ -166,12 +168,13 @@ void complete_from_manifest(const Path& rung, Shipment& shipment) {
                 std::ranges::find(asset.models, file.lexically_relative(folder).generic_string(), &ManifestRung::path);
             if (listed == asset.models.end()) continue;
             if (!shipment.rungs.front().tier) shipment.rungs.front().tier = listed->tier;
-            if (asset.animations.empty()) return;
-            shipment.animations =
-                fetch_model(*open_folder_store(folder.string()), asset.animations, shipment.deep, true);
-            return;
+            if (!asset.animations.empty())
+                shipment.animations =
+                    fetch_model(*open_folder_store(folder.string()), asset.animations, shipment.deep, true);
+            return asset;
         }
     }
+    return {};
 }
 
 std::optional<int> one_tier(const VerifyOptions& options) {
@@ -192,10 +195,11 @@ VerifyReport verify_local_file(const Source& source, const VerifyOptions& option
                                   one_tier(options)});
         if (options.deep) check_images(shipment.rungs.front().reading->model);
     });
-    if (!shipment.rungs.front().reading->model.source_hash.empty()) complete_from_manifest(path, shipment);
+    const bool is_ours = !shipment.rungs.front().reading->model.source_hash.empty();
+    const ManifestAsset listed = is_ours ? complete_from_manifest(path, shipment) : ManifestAsset();
     VerifyReport report = judge_each({source}, options.deep,
                                      [&](std::size_t /*index*/, const SourceFiles& /*files*/, const Master& master) {
-                                         run_gate(master, shipment);
+                                         run_gate_flattened(master, keep_list_of(listed, master), shipment);
                                          return verdicts_of(shipment);
                                      });
     if (shipment.skipped_clips) report.not_checked.emplace_back("clips");
