@@ -26,9 +26,9 @@ export interface Site {
 }
 
 /** For a busy machine. Only a test that fails waits this long. */
-const patience_ms = 120_000;
+const patience_ms = Number(process.env.SHIPSHAPE_TEST_PATIENCE_MS ?? 90_000);
 
-export const quickFlags = ['--textures', 'webp', '--tiers', '256,64'];
+export const quickFlags = ['--textures', 'webp', '--tiers', '256,128'];
 
 /** Builds once in a run, whichever test files ask, from the sources that `write` makes. Change nothing in it. */
 export async function sharedBuild(name: string, write: (src: string) => void, flags = quickFlags): Promise<Folders> {
