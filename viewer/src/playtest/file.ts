@@ -1,0 +1,51 @@
+// The draft, and the `.play.json` that it came from.
+import { type SavedPlay, server } from '../server.ts';
+import { Draft } from './draft.ts';
+import type { Catalogue } from './roster.ts';
+
+/** An empty list of overrides is what is left of a change that was taken back. */
+function textOf({ play }: Draft): string {
+  return JSON.stringify({ ...play, defOverrides: { units: [], ...play.defOverrides } });
+}
+
+/** JSON has whole numbers that JavaScript does not, such as a 64-bit id. */
+function refuseRounded(key: string, value: unknown): unknown {
+  if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  throw new Error(`Saving would round the number in "${key}". Put it in quotes, or edit the file by hand.`);
+}
+
+export class PlayDocument {
+  draft: Draft;
+  /** As it is on disk. */
+  saved: Draft;
+  /** Undefined until it has been read, and while it cannot be. */
+  source?: SavedPlay;
+
+  constructor(catalogue: Catalogue) {
+    [this.draft, this.saved] = [new Draft(null, catalogue), new Draft(null, catalogue)];
+  }
+
+  get isChanged(): boolean {
+    return textOf(this.draft) !== textOf(this.saved);
+  }
+
+  /** Resolves to whether the draft was replaced, which one with changes is only if `discards`. */
+  async read(discards: boolean): Promise<boolean> {
+    const source = await server.readPlay();
+    if (!discards && (this.isChanged || source.stamp === this.source?.stamp)) return false;
+    const { catalogue, favourite } = this.draft;
+    [this.draft, this.saved] = [new Draft(source.play, catalogue), new Draft(source.play, catalogue)];
+    this.draft.favourite = favourite;
+    this.source = source;
+    return true;
+  }
+
+  /** The server refuses if the file has changed since it was read. */
+  async save(): Promise<void> {
+    if (!this.source)
+      throw new Error('.play.json could not be read, so it is not replaced. Mend it, and read it again.');
+    const sent = JSON.parse(JSON.stringify(this.draft.play, refuseRounded)) as object;
+    this.source = await server.savePlay(sent, this.source.stamp);
+    this.saved = new Draft(sent, this.draft.catalogue);
+  }
+}

@@ -1,0 +1,157 @@
+// The side panel: one definition or the armies, and the file that both are saved in.
+import './form.css';
+
+import { showDialog } from '../../dialog.ts';
+import { button, type Child, el, fill } from '../../dom.ts';
+import { errorBox } from '../../problems.ts';
+import type { PlayDocument } from '../file.ts';
+import { type Fault, savingFaults } from '../plan.ts';
+import { armySections } from './armies.ts';
+import { askToClone, definitionSection } from './definition.ts';
+import type { Editing } from './inputs.ts';
+import { keySections } from './keys.ts';
+
+type Tab = 'Definition' | 'Armies';
+
+export class Form {
+  readonly element: HTMLElement;
+  /** The id of the definition on show. */
+  selected = '';
+  readonly #file: PlayDocument;
+  readonly #body = el('div', { class: 'form-body' });
+  readonly #trouble = el('div', { class: 'trouble' });
+  readonly #status = el('span', { class: 'badge', role: 'status', 'aria-label': 'File' });
+  readonly #name = el('code', { class: 'clipped' }, '.play.json');
+  readonly #tabs = (['Definition', 'Armies'] as const).map((tab) => button(tab, () => this.#turnTo(tab)));
+  #tab: Tab = 'Definition';
+  #watchers: (() => void)[] = [];
+  #isSaving = false;
+
+  constructor(file: PlayDocument) {
+    this.#file = file;
+    this.element = el(
+      'aside',
+      { class: 'panel play-form' },
+      el('div', { class: 'toolbar' }, el('div', { class: 'segmented' }, this.#tabs)),
+      this.#body,
+      this.#trouble,
+      el(
+        'footer',
+        {},
+        this.#name,
+        this.#status,
+        el('span', { class: 'spacer' }),
+        button('Reload', () => this.#discard(), { class: 'quiet', title: 'Read the file again' }),
+        button('Save', () => this.save(), { title: 'Ctrl+S' }),
+      ),
+    );
+  }
+
+  select(id: string): void {
+    this.selected = id;
+    this.#turnTo('Definition');
+  }
+
+  turn(): void {
+    this.#turnTo(this.#tab === 'Armies' ? 'Definition' : 'Armies');
+  }
+
+  async clone(): Promise<void> {
+    const id = await askToClone(this.#file.draft, this.selected);
+    if (id !== undefined) this.select(id);
+  }
+
+  /** Goes to the first of them, if there is any, and returns whether there is. */
+  refuse(faults: Fault[], what: string): boolean {
+    const first = faults.at(0);
+    if (!first) return false;
+    this.#say(errorBox(new Error(`${what} ${first.message}`)));
+    if (first.control === undefined) return true;
+    this.selected = first.id ?? this.selected;
+    this.#tab = first.id === undefined ? 'Armies' : 'Definition';
+    this.draw(first.control);
+    return true;
+  }
+
+  /** Takes up what is on disk, unless that would lose a change. */
+  async read(discards = false): Promise<void> {
+    try {
+      if (this.#isSaving || !(await this.#file.read(discards))) return;
+      this.#say(undefined);
+      this.draw();
+    } catch (error) {
+      this.#say(errorBox(error));
+    }
+  }
+
+  async save(): Promise<void> {
+    if (this.#isSaving || this.refuse(savingFaults(this.#file.draft, this.#file.saved), 'Not saved.')) return;
+    this.#isSaving = true;
+    this.#say(undefined);
+    await this.#file.save().catch((error) => this.#say(errorBox(error)));
+    this.#isSaving = false;
+    this.#refresh();
+  }
+
+  /** `focus` is the `data-key` of a control. */
+  draw(focus?: string): void {
+    const { draft } = this.#file;
+    const { ids } = draft;
+    if (!ids.includes(this.selected))
+      this.selected = draft.armies.flat().find(({ id }) => ids.includes(id))?.id ?? ids[0];
+    this.#watchers = [];
+    const editing: Editing = {
+      draft,
+      typed: () => {
+        this.#say(undefined);
+        this.#refresh();
+      },
+      changed: (key) => {
+        this.#say(undefined);
+        this.draw(key);
+      },
+      watch: (refresh) => this.#watchers.push(refresh),
+    };
+    const id = this.selected;
+    fill(
+      this.#body,
+      this.#tab === 'Armies'
+        ? armySections(editing, id)
+        : [
+            definitionSection(
+              editing,
+              id,
+              (other) => this.select(other),
+              () => this.clone(),
+            ),
+            keySections(editing, id),
+          ],
+    );
+    for (const tab of this.#tabs) tab.ariaPressed = String(tab.textContent === this.#tab);
+    this.#refresh();
+    if (focus !== undefined) this.#body.querySelector<HTMLElement>(`[data-key="${focus}"]`)?.focus();
+  }
+
+  #turnTo(tab: Tab): void {
+    this.#tab = tab;
+    this.draw();
+  }
+
+  #refresh(): void {
+    for (const refresh of this.#watchers) refresh();
+    const { isChanged, source } = this.#file;
+    const isThere = (source?.play ?? null) !== null;
+    this.#name.title = source?.file ?? '';
+    this.#status.className = `badge ${isChanged ? 'warn' : isThere ? 'good' : ''}`;
+    this.#status.textContent = isChanged ? 'Unsaved' : isThere ? 'Saved' : source ? 'New' : '';
+  }
+
+  #say(message: Child): void {
+    fill(this.#trouble, message);
+  }
+
+  async #discard(): Promise<void> {
+    const ask = () => showDialog('Read .play.json again?', 'Your unsaved changes will be lost.', 'Discard them');
+    if (!this.#file.isChanged || (await ask())) await this.read(true);
+  }
+}
