@@ -43,6 +43,10 @@ GeometryLadder build_geometry(const Master& master, const Recipe& recipe, Worksh
     const Reduction whole = unreduced(quantized, showings);
     const auto best = static_cast<double>(std::min<std::uint64_t>(whole.triangles, master.conventions.max_triangles));
 
+    // The nearer a draft is to the best tier, the less is left to choose from. The best effort uses none.
+    const auto draft_triangles = static_cast<std::size_t>(
+        recipe.effort == Effort::best ? 1e15 : best * (recipe.effort == Effort::fast ? 1.5 : 3));
+
     GeometryLadder ladder{.tiers = std::vector(recipe.tiers.size(), whole)};
     std::vector<std::size_t> missing;
     std::vector<std::string> keys(recipe.tiers.size());
@@ -53,7 +57,13 @@ GeometryLadder build_geometry(const Master& master, const Recipe& recipe, Worksh
         if (target >= whole.triangles) continue;
         if (hash.empty() && workshop.cache.is_on())
             hash = geometry_hash(model.meshes, showings) + geometry_hash(quantized.meshes, showings);
-        keys[tier] = job_key("geometry").add(hash).add(size_m).add(target).add(recipe.tiers[tier].error).hex();
+        keys[tier] = job_key("geometry")
+                         .add(hash)
+                         .add(size_m)
+                         .add(target)
+                         .add(draft_triangles)
+                         .add(recipe.tiers[tier].error)
+                         .hex();
         if (const std::optional<Blob> cached = workshop.cache.get(keys[tier])) {
             ladder.tiers[tier] = reduction_from_bytes(cached->view());
         } else {
@@ -61,7 +71,7 @@ GeometryLadder build_geometry(const Master& master, const Recipe& recipe, Worksh
         }
     }
     if (!missing.empty()) {
-        const SimplifyInput input = prepare_simplify(model.meshes, quantized, showings, size_m);
+        const SimplifyInput input = prepare_simplify(model.meshes, quantized, showings, size_m, draft_triangles);
         parallel_for(missing.size(), [&](std::size_t i) {
             const std::size_t tier = missing[i];
             ladder.tiers[tier] = simplify(input, ladder.targets[tier], recipe.tiers[tier].error * size_m);

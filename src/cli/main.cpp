@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include <CLI/CLI.hpp>
+#include <malloc.h>
 
 #include "base/error.h"
 #include "cli/command.h"
@@ -139,6 +140,9 @@ Status run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using shipshape::cli::Status;
+    // By default each large buffer goes back to the system, and the next one faults every page in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
     // A quota on file size should be an error that names the file, as a full disk is.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
     return static_cast<int>(shipshape::cli::reporting_errors(false, [&] {

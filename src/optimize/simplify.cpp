@@ -33,6 +33,9 @@ constexpr float hard_pressed_look_weight = 0.2F;
 constexpr double still_margin = 0.975;
 constexpr double bending_margin = 0.92;
 
+/// What a draft may lose by the simplifier's own estimate, as a share of the model's size.
+constexpr double draft_error_share = 0.001;
+
 /// One run of the simplifier.
 struct Attempt {
     std::vector<std::uint32_t> triangles;  ///< Of wedges.
@@ -55,6 +58,7 @@ public:
           target_(target),
           limit_m_(limit_m),
           pins_(collage_),
+          draft_(input.draft),
           goal_(static_cast<double>(target) * static_cast<double>(collage_.indices.size()) / 3 /
                 static_cast<double>(drawn(collage_.indices))) {}
 
@@ -103,16 +107,19 @@ private:
         return count;
     }
 
-    [[nodiscard]] Attempt collapse() const {
-        Attempt attempt{std::vector<std::uint32_t>(collage_.indices.size())};
+    Attempt collapse() {
+        // A bound so tight that the draft is beyond it needs the whole source.
+        const bool may_use_draft = draft_.is_thinned() && cap_ > draft_error_share * input_.size_m / collage_.unit_m;
+        Attempt attempt{may_use_draft ? draft_.indices(collage_, pins_.flags()) : collage_.indices};
         std::vector<float> weights(collage_.trait_count, 1);
         std::fill_n(weights.begin(), collage_.look_trait_count, look_weight_);
         attempt.triangles.resize(meshopt_simplifyWithAttributes(
-            attempt.triangles.data(), collage_.indices.data(), collage_.indices.size(),
+            attempt.triangles.data(), attempt.triangles.data(), attempt.triangles.size(),
             collage_.position.front().data(), collage_.position.size(), sizeof(Eigen::Vector3f), collage_.traits.data(),
             collage_.trait_count * sizeof(float), weights.data(), weights.size(), pins_.flags(),
-            std::min(3 * static_cast<std::size_t>(goal_), collage_.indices.size()), cap_,
-            meshopt_SimplifyPermissive | meshopt_SimplifyErrorAbsolute, &attempt.estimate));
+            std::min(3 * static_cast<std::size_t>(goal_), attempt.triangles.size()), cap_,
+            meshopt_SimplifyPermissive | meshopt_SimplifyErrorAbsolute | (may_use_draft ? meshopt_SimplifySparse : 0),
+            &attempt.estimate));
         attempt.drawn = drawn(attempt.triangles);
         return attempt;
     }
@@ -178,6 +185,7 @@ private:
     std::size_t target_;
     double limit_m_;
     Pins pins_;
+    Draft draft_;
     double goal_;                                    ///< Triangles of the collage.
     float cap_ = std::numeric_limits<float>::max();  ///< On the simplifier's own error.
     float look_weight_ = 1;
@@ -187,7 +195,7 @@ private:
 }  // namespace
 
 SimplifyInput prepare_simplify(const std::vector<Mesh>& source, const Quantized& quantized,
-                               const std::vector<MeshShowings>& showings, double size_m) {
+                               const std::vector<MeshShowings>& showings, double size_m, std::size_t draft_triangles) {
     std::vector<double> magnification;
     for (std::size_t mesh = 0; mesh < source.size(); ++mesh) {
         Box bounds;
@@ -196,12 +204,14 @@ SimplifyInput prepare_simplify(const std::vector<Mesh>& source, const Quantized&
             diagonal(bounds) > 0 ? std::clamp(small_mesh_share * size_m / diagonal(bounds), 1.0, 1e6) : 1);
     }
     Collage collage = make_collage(quantized.meshes, showings, magnification);
+    Draft draft(collage, draft_triangles, static_cast<float>(draft_error_share * size_m / collage.unit_m));
     return {source,
             quantized,
             showings,
             size_m,
             std::move(magnification),
             std::move(collage),
+            std::move(draft),
             LayerGuard(source, showings, size_m)};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "optimize/collage.h"
+#include "optimize/draft.h"
 #include "optimize/layers.h"
 #include "optimize/quantize.h"
 #include "optimize/reduction.h"
@@ -15,11 +16,13 @@ struct SimplifyInput {
     double size_m;
     std::vector<double> magnification;  ///< For each mesh, how many times tighter its bound is than the model's.
     Collage collage;
+    Draft draft;
     LayerGuard layers;
 };
 
+/// A source that is much denser than `draft_triangles` is first thinned to about that many.
 SimplifyInput prepare_simplify(const std::vector<Mesh>& source, const Quantized& quantized,
-                               const std::vector<MeshShowings>& showings, double size_m);
+                               const std::vector<MeshShowings>& showings, double size_m, std::size_t draft_triangles);
 
 /// The meshes as they are, with the error of rounding alone.
 Reduction unreduced(const Quantized& quantized, const std::vector<MeshShowings>& showings);

@@ -54,8 +54,8 @@ Pixels draw_portrait(const Subject& subject, const Posed& posed, bool is_creatur
         head += offset.cast<double>();
         ++count;
     }
-    const double side_m = 0.62 * size.y();
-    const Vec3 middle(head.x() / count, trunk.max().y() - (0.42 * side_m), head.z() / count);
+    const double side_m = 0.68 * size.y();
+    const Vec3 middle(head.x() / count, trunk.max().y() - (0.36 * side_m), head.z() / count);
     const Mat3 axes = camera_axes(-25, 8);
     return draw_square(subject, posed, axes, axes * (posed.centre + middle), side_m, portrait_side);
 }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "contract/gait.h"
+#include "contract/hubs.h"
 #include "contract/sprite.h"
 #include "contract/vehicle.h"
 
@@ -40,7 +41,7 @@ double swing_deg(const Model& model, const Stance& rest, const Part& part) {
     return -low == high ? way * high : -low > high ? low : high;
 }
 
-/// How far a part moves in one state: in each turn if it spins, and else at the top of a blow.
+/// How far a part moves in one state: over the whole of it if it spins, and else at the top of a blow.
 struct Mover {
     const Part* part;
     double amount_deg;
@@ -102,8 +103,19 @@ std::vector<int> divide(double length_s, int frames) {
     return ticks;
 }
 
+/// Whole turns, so that a loop closes. With too few frames for that, a part turns by whole blades.
+double turns_in(double frames, const Model& model, const Unit& unit, const Part& part) {
+    const std::optional<HubFit> fit =
+        frames > 1 && frames < frames_per_turn ? fit_hub(model, part, unit.parts) : std::nullopt;
+    if (!fit || fit->shaft.folds < 2) return std::max(std::round(frames / frames_per_turn), 1.0);
+    // A step of half a blade or more would seem to go backward.
+    const double blades =
+        std::min(std::round(frames * fit->shaft.folds / frames_per_turn), std::floor((frames - 1) / 2));
+    return std::max(blades, 1.0) / fit->shaft.folds;
+}
+
 std::optional<Take> plan_take(const std::string& state, const Model& model, const Unit& unit, const SpriteLook& look) {
-    const std::vector<Mover> movers = movers_in(state, model, unit);
+    std::vector<Mover> movers = movers_in(state, model, unit);
     const auto wheel = std::ranges::find_if(movers, [](const Mover& mover) { return mover.part->joint.rolls; });
     const bool swings =
         std::ranges::any_of(movers, [](const Mover& mover) { return mover.part->joint.kind == JointKind::hinge; });
@@ -114,13 +126,16 @@ std::optional<Take> plan_take(const std::string& state, const Model& model, cons
     Take take{state, state_repeats(state)};
     const double clip_s = clip == nullptr ? 0 : duration_s(*clip);
     const bool only_spins = clip_s == 0 && !swings && !movers.empty();
-    const double length_s = swings && (own == nullptr || clip_s == 0) ? blow_s : only_spins ? turn_s : clip_s;
+    const double spin_s = turn_s * std::min(look.frames, frames_per_turn) / frames_per_turn;
+    const double length_s = swings && (own == nullptr || clip_s == 0) ? blow_s : only_spins ? spin_s : clip_s;
     const double wanted =
         only_spins ? frames_per_turn : std::max(std::round(length_s * look.fps), take.loops ? 1.0 : 2.0);
     take.ticks = divide(length_s, static_cast<int>(std::min<double>(wanted, look.frames)));
 
     const auto count = static_cast<double>(take.ticks.size());
-    const double turns = std::max(std::round(count / frames_per_turn), 1.0);
+    for (Mover& mover : movers) {
+        if (mover.part->joint.kind != JointKind::hinge) mover.amount_deg *= turns_in(count, model, unit, *mover.part);
+    }
     std::vector<double> blows;
     double start_s = 0;
     for (std::size_t frame = 0; frame < take.ticks.size(); ++frame) {
@@ -130,7 +145,7 @@ std::optional<Take> plan_take(const std::string& state, const Model& model, cons
         blows.push_back(blow_at(time_s));
         for (const auto& [part, amount_deg] : movers) {
             const double share =
-                part->joint.kind == JointKind::hinge ? blows.back() : turns * static_cast<double>(frame) / count;
+                part->joint.kind == JointKind::hinge ? blows.back() : static_cast<double>(frame) / count;
             move_joint(part->joint, share * amount_deg, pose.local[part->node]);
         }
         take.stances.push_back(resolve(model, pose));
@@ -144,7 +159,7 @@ std::optional<Take> plan_take(const std::string& state, const Model& model, cons
     }
     if (state == "walk" && own != nullptr) take.speed_m_s = ground_speed(model, *own);
     if (wheel != movers.end() && !take.speed_m_s)
-        take.speed_m_s = turns * radians(360) * wheel->part->radius_m / start_s;
+        take.speed_m_s = radians(std::abs(wheel->amount_deg)) * wheel->part->radius_m / start_s;
     return take;
 }
 
