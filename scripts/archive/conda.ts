@@ -1,0 +1,88 @@
+// The conda packages whose shared libraries are in the archive, or whose headers are compiled into it.
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+
+import {
+  type Component,
+  isLicenceName,
+  noticesIn,
+  readFolder,
+  statesTerms,
+  type Texts,
+  Unlicensed,
+} from './component.ts';
+
+interface PackageRecord {
+  name: string;
+  version: string;
+  license?: string;
+  files: string[];
+  /** Its folder in the client's cache, which alone has `info/`. */
+  link: { source: string };
+}
+
+/** Notices that some packages install, beside those in `info/licenses`. */
+const otherNotices = /^(RUNTIME\.LIBRARY\.EXCEPTION|README\.ijg|third-party-programs\.txt)$/;
+
+function readRecords(env: string): PackageRecord[] {
+  const folder = join(env, 'conda-meta');
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')) as PackageRecord);
+}
+
+function notFound(name: string): Unlicensed {
+  return new Unlicensed(
+    `the conda package ${name} has no licence text in its client's cache`,
+    `if the cache was cleaned: micromamba install --prefix .deps/env --channel conda-forge --force-reinstall ${name}`,
+  );
+}
+
+/** GCC's runtime comes with its exception but not with the licence that this amends. patchelf has the same one. */
+function gplText(records: PackageRecord[]): Texts {
+  const patchelf = records.find(({ name }) => name === 'patchelf');
+  const texts = patchelf ? Object.values(readFolder(join(patchelf.link.source, 'info/licenses'))) : [];
+  const text = texts.find((text) => /GNU GENERAL PUBLIC LICENSE\s+Version 3/.test(text.toString()));
+  if (!text) throw notFound('patchelf');
+  return { 'GPL-3.0.txt': text };
+}
+
+function describe(env: string, records: PackageRecord[], record: PackageRecord, use: string): Component {
+  const { name, version, license: licence = '', files, link } = record;
+  const texts = readFolder(join(link.source, 'info/licenses'));
+  for (const path of files.filter((path) => path.startsWith('share/'))) {
+    const file = basename(path);
+    if (isLicenceName(file) || otherNotices.test(file)) texts[file] ??= readFileSync(join(env, path));
+  }
+  // pugixml's package has its terms only at the end of its header.
+  const header = `include/${name}.hpp`;
+  if (!statesTerms(texts) && files.includes(header)) texts.LICENSE = noticesIn(readFileSync(join(env, header)));
+  if (!statesTerms(texts)) throw notFound(name);
+  if (/(?<![AL])GPL-3/.test(licence)) Object.assign(texts, gplText(records));
+  const recipe = /GPL|MPL/.test(licence) ? readFolder(join(link.source, 'info/recipe')) : undefined;
+  if (recipe && !Object.keys(recipe).length) throw notFound(name);
+  return { name, version, licence, use, texts, recipe };
+}
+
+/** `libraries` are file names; `headers` are as written between angle brackets, and may be the system's. */
+export function condaComponents(env: string, libraries: string[], headers: string[]): Component[] {
+  const records = readRecords(env);
+  const uses = new Map<PackageRecord, string>();
+  for (const library of libraries) {
+    const owner = records.find(({ files }) => files.includes(`lib/${library}`));
+    if (!owner) {
+      throw new Unlicensed(
+        `${library} belongs to no conda package, so its licence is unknown`,
+        'take it from conda-forge, in scripts/packages/build.txt',
+      );
+    }
+    uses.set(owner, uses.has(owner) ? `${uses.get(owner)}, ${library}` : library);
+  }
+
+  // Headers often come in a package of their own, which then stands beside that of the library.
+  const paths = new Set(headers.flatMap((header) => [`include/${header}`, `include/eigen3/${header}`]));
+  for (const record of records) {
+    if (!uses.has(record) && record.files.some((path) => paths.has(path))) uses.set(record, 'headers, compiled in');
+  }
+  return [...uses].map(([record, use]) => describe(env, records, record, use));
+}
