@@ -2,6 +2,7 @@ import { Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 
 import type { State, Unit } from '../../runtime/three/src/index.ts';
+import { hasCorpus } from '../js/kit/army.ts';
 import { boundsOf } from '../js/oracle/surface.ts';
 import { readJson } from '../js/release.ts';
 import { dice, times } from '../js/scenes/dice.ts';
@@ -216,4 +217,38 @@ describe('a corpse', () => {
     game.run(0.5, () => unit.setState('idle'));
     expect(topOf(unit) / 28).toBeCloseTo(1, 1);
   });
+});
+
+describe('a clip by name', () => {
+  it('repeats, even one that its state plays once, until the state changes', async () => {
+    const [game, unit] = await champion();
+    expect([unit.playClip('Attack_Low'), unit.playClip('Attack_Low', 1), unit.playClip('Dance')]).toEqual([
+      true,
+      false,
+      false,
+    ]);
+    game.run(1.6, () => unit.setState('idle'));
+    expect(unit.clip).toEqual({ name: 'Attack_Low', time: expect.closeTo(0.2, 4) as number });
+    unit.setState('walk');
+    expect(unit.clip?.name).toBe('Walk');
+  });
+
+  it('can be asked for before the unit is ready, and null is the rest pose', async () => {
+    const game = await Game.start();
+    const unit = game.kit.spawnAsset('knight');
+    unit.playClip(null);
+    await game.show(unit);
+    game.run(0.2);
+    const rest = drawn(unit);
+    game.run(0.5);
+    expect([unit.clip, gapBetween(drawn(unit), rest)]).toEqual([undefined, 0]);
+  });
+
+  it.skipIf(!hasCorpus).for([true, false])(
+    'is found outside the pools only with otherClips: %s',
+    async (otherClips) => {
+      const [, unit] = await Game.with({ modelId: 'RobotExpressive' }, { otherClips });
+      expect(unit.playClip('Dance')).toBe(otherClips);
+    },
+  );
 });

@@ -24,12 +24,18 @@ export class Asset {
   readonly #rungs: (Rung | null | undefined)[] = [];
   #isDisposed = false;
 
-  constructor(entry: ManifestAsset, downloads: Downloads, loader: GLTFLoader, warn: (message: string) => void) {
+  constructor(
+    entry: ManifestAsset,
+    downloads: Downloads,
+    loader: GLTFLoader,
+    warn: (message: string) => void,
+    readsOtherClips: boolean,
+  ) {
     this.#entry = entry;
     this.#downloads = downloads;
     this.#loader = loader;
     this.#warn = warn;
-    this.essentials = this.#loadEssentials().catch((error) => void warn(messageOf(error)));
+    this.essentials = this.#loadEssentials(readsOtherClips).catch((error) => void warn(messageOf(error)));
   }
 
   /** The lightest rung of `tier` or better, or until that has come, the nearest that has. */
@@ -87,13 +93,14 @@ export class Asset {
     throw new Error('it has no rung');
   }
 
-  async #loadEssentials(): Promise<Essentials> {
+  async #loadEssentials(readsOtherClips: boolean): Promise<Essentials> {
     const { sidecar: path, animations: clipsPath } = this.#entry;
     const [sidecar, lightest, animations] = await Promise.all([
       this.#downloads.get(this.#downloads.urlOf(path), async (response) => toSidecar(await response.json())),
       this.#loadLightest(),
       clipsPath === undefined ? undefined : this.#loadGltf(clipsPath),
     ]);
-    return { sidecar, lightest, clips: await readClips(sidecar, lightest.original, lightest.gltf, animations) };
+    const wanted = readsOtherClips ? sidecar : { ...sidecar, otherClips: [] };
+    return { sidecar, lightest, clips: await readClips(wanted, lightest.original, lightest.gltf, animations) };
   }
 }

@@ -58,6 +58,8 @@ export interface ClipSet {
   channels: Channel[];
   rest: Float32Array;
   pools: Partial<Record<State, Clip[]>>;
+  /** Those of the pools, and then any others. */
+  all: Clip[];
 }
 
 /** three.js has typed this for plain arrays only. */
@@ -108,7 +110,7 @@ async function numbersOf(gltf: GLTF, accessor: number): Promise<Float32Array> {
   return numbers;
 }
 
-/** The clips of the nine states. `original` is the rung `model` at rest. */
+/** The clips that `sidecar` lists. `original` is the rung `model` at rest. */
 export async function readClips(sidecar: Sidecar, original: Copy, model: GLTF, animations?: GLTF): Promise<ClipSet> {
   const channels = new Map<string, Channel>();
   const rest: number[] = [];
@@ -142,13 +144,13 @@ export async function readClips(sidecar: Sidecar, original: Copy, model: GLTF, a
     );
   }
 
-  const pools = Object.entries(sidecar.clips);
-  const tracks = await Promise.all(pools.map(([, entries]) => Promise.all(entries.map(tracksOf))));
+  const lists = [...Object.values(sidecar.clips), sidecar.otherClips ?? []];
+  const tracks = await Promise.all(lists.map((entries) => Promise.all(entries.map(tracksOf))));
+  const clips = lists.map((entries, i) => entries.map((entry, j) => new Clip(entry, tracks[i][j], rest)));
   return {
     channels: [...channels.values()],
     rest: Float32Array.from(rest),
-    pools: Object.fromEntries(
-      pools.map(([state, entries], i) => [state, entries.map((entry, j) => new Clip(entry, tracks[i][j], rest))]),
-    ),
+    pools: Object.fromEntries(Object.keys(sidecar.clips).map((state, i) => [state, clips[i]])),
+    all: clips.flat(),
   };
 }

@@ -87,6 +87,7 @@ export interface Sidecar {
   parts: PartEntry[];
   sockets: Record<string, { node?: number; origin: Triple }>;
   clips: Partial<Record<State, ClipEntry[]>>;
+  otherClips?: ClipEntry[];
   animationNodes?: (number | null)[];
   markers?: Record<string, { node: number; origin: Triple }>;
   mounts?: Record<string, MountEntry>;

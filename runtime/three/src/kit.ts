@@ -39,6 +39,8 @@ export interface KitOptions {
   detail?: number;
   /** Between one clip and the next; 0.15 by default. */
   fadeSeconds?: number;
+  /** Also read the clips that are in no state's pool, for `playClip`; false by default. */
+  otherClips?: boolean;
   /** In place of one with the meshopt and KTX2 decoders. */
   loader?: GLTFLoader;
   fetch?: typeof fetch;
@@ -78,7 +80,14 @@ export class Kit {
     if (options.renderer && !options.loader)
       loader.setKTX2Loader((this.#ktx2 = new KTX2Loader().detectSupport(options.renderer)));
     this.#assets = new Shared(
-      (id) => new Asset(this.#manifest!.assets[id], downloads, loader, (cause) => this.#warnOf(id, cause)),
+      (id) =>
+        new Asset(
+          this.#manifest!.assets[id],
+          downloads,
+          loader,
+          (cause) => this.#warnOf(id, cause),
+          options.otherClips ?? false,
+        ),
     );
     this.#pictures = new Shared(
       (url) => new Picture(url, downloads, (cause) => this.#warnOf(`image ${url}`, cause, false)),

@@ -44,7 +44,7 @@ export class Player {
   readonly #copy: Copy;
   readonly #random: () => number;
   readonly #weights = new Map<Channel, number[][]>();
-  #state: State = 'idle';
+  #state: State | 'loop' = 'idle';
   #now: Playback;
   #before?: Playback;
   readonly #fade_s: number;
@@ -83,6 +83,15 @@ export class Player {
     if (state === 'idle' && this.#state === 'idle' && this.clip) return;
     this.#state = state;
     this.#start(this.#clips.pools[state] ?? [], fades);
+  }
+
+  /** Repeats one clip, or with `null` rests. Returns whether there is such a clip. */
+  loop(name: string | null, nth: number): boolean {
+    const clip = this.#clips.all.filter(({ entry }) => entry.name === name).at(nth);
+    if (!clip && name !== null) return false;
+    this.#state = 'loop';
+    this.#start(clip ? [clip] : [], true);
+    return true;
   }
 
   /** `pace` is the unit's speed in the model's own metres a second. */
@@ -127,7 +136,10 @@ export class Player {
     const clip = pool.at(pool.length > 1 ? Math.min(Math.floor(this.#random() * pool.length), pool.length - 1) : 0);
     const state = this.#state;
     const repeats =
-      state === 'walk' || state === 'gather' || (state === 'idle' && this.#clips.pools.idle?.length === 1);
+      state === 'walk' ||
+      state === 'gather' ||
+      state === 'loop' ||
+      (state === 'idle' && this.#clips.pools.idle?.length === 1);
     this.#now = { clip, repeats, rate: 1, time: 0, pose: (clip?.still ?? this.#clips.rest).slice() };
     this.#before = fades && this.#fade_s > 0 ? before : undefined;
     this.#faded_s = 0;

@@ -166,6 +166,14 @@ export class Unit extends Group {
     this.#begin(`special_${special}`);
   }
 
+  /**
+   * Repeats a clip, or with `null` holds the rest pose, until its state next changes. `nth` tells clips of one name
+   * apart. Returns whether it has that clip; before it is ready, false.
+   */
+  playClip(name: string | null, nth = 0): boolean {
+    return this.#bodyFor('clip', () => this.playClip(name, nth))?.player.loop(name, nth) ?? false;
+  }
+
   /** Lowers it through the ground. It comes back with the next state that is not death. */
   sink(seconds = 2): void {
     this.#sinkRate = 1 / Math.max(seconds, 1e-6);
@@ -355,6 +363,7 @@ export class Unit extends Group {
     this.#state = state;
     this.#stateTime = 0;
     this.#isCarried = true;
+    this.#orders.delete('clip');
     this.#body?.player.play(state, true);
     this.#standIn?.play(state);
     this.#standIn?.keepPace(this.#pace);
