@@ -39,6 +39,8 @@ const arrows: Record<string, string> = { Left: '←', Right: '→', Up: '↑', D
 
 function captionsOf(keys: string[]): string[] {
   if (keys.length > 4) return [`${keys[0]}–${keys.at(-1)}`];
+  if (keys.length > 3 && keys.every((key) => key.startsWith('Shift+')))
+    return ['Shift', ...captionsOf(keys.map((key) => key.slice('Shift+'.length)))];
   return keys.map((key) => key.replace(/Arrow(\w+)/, (_, way: string) => arrows[way]).replace('Escape', 'Esc'));
 }
 

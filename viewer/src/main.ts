@@ -1,8 +1,10 @@
 // The shell: the top bar, the page that the address names, and the watch on the server.
 import './style.css';
 
+import { assetPage } from './asset/page.ts';
 import { cardsPage } from './cards/page.ts';
 import { button, el, emptyState, fill } from './dom.ts';
+import { galleryPage } from './gallery/page.ts';
 import { dispatchKey, listShortcuts, type Shortcut } from './keys.ts';
 import type { Context, MountedPage, Page } from './page.ts';
 import { playtestPage } from './playtest/page.ts';
@@ -11,6 +13,8 @@ import { routeOf } from './routes.ts';
 import { type Link, Watch } from './watch.ts';
 
 const pages = new Map<string, Page>([
+  ['', galleryPage],
+  ['asset', assetPage],
   ['sprites', cardsPage],
   ['playtest', playtestPage],
 ]);
@@ -24,6 +28,7 @@ const folders = el('div', { class: 'folders' });
 const lamp = el('span', { class: 'badge' });
 const notice = el('div', { class: 'notice', role: 'alert', hidden: true });
 let root = el('main');
+let route = routeOf(location.hash);
 let mounted: MountedPage | undefined;
 
 const shellShortcuts: Shortcut[] = [
@@ -39,7 +44,7 @@ const watch = new Watch({
 
 const context = (): Context => ({
   ...watch.latest!,
-  argument: routeOf(location.hash).argument,
+  argument: route.argument,
   refresh: () => watch.poll(),
 });
 
@@ -48,7 +53,7 @@ function mount(): void {
   mounted?.dispose();
   mounted = undefined;
   root.replaceWith((root = el('main')));
-  const { name } = routeOf(location.hash);
+  const { name } = (route = routeOf(location.hash));
   for (const tab of tabs) tab.ariaCurrent = tab.hash === `#/${name === 'asset' ? '' : name}` ? 'page' : null;
   try {
     mounted = pages.get(name)?.(root, context());

@@ -1,0 +1,68 @@
+// What the gate and `inspect` say of an asset, and what its rungs cost.
+import { button, type Child, el, section } from '../dom.ts';
+import { problemList } from '../problems.ts';
+import { bytesText, rounded } from '../quantities.ts';
+import type { BuiltAsset } from '../release.ts';
+import type { Inspection, Problem, Verdict } from '../server.ts';
+import { meaningOf } from '../verdict.ts';
+
+/** Several rungs, and both commands, often say the same. */
+const distinct = (problems: Problem[]) => [
+  ...new Map(problems.map((problem) => [`${problem.rule} ${problem.message}`, problem])).values(),
+];
+
+export const failureSection = (verdict: Verdict | undefined, errors: Problem[]): Child => {
+  const failures = distinct([...(verdict?.verdict === 'failed' ? verdict.failures : []), ...errors]);
+  return failures.length > 0 && section('Failures', problemList(failures));
+};
+
+export function warningsOf(verdict?: Verdict, inspection?: Inspection): Problem[] {
+  const unsettled = (inspection?.unsettledClips ?? []).map(({ name, reason, setting }) => ({
+    file: '',
+    rule: 'unsettled-clip',
+    message: `${name}: ${reason}`,
+    remedy: setting,
+  }));
+  return distinct([...(verdict?.warnings ?? []), ...(inspection?.warnings ?? []), ...unsettled]);
+}
+
+export function warningSection(warnings: Problem[], verdict?: Verdict): Child {
+  if (warnings.length === 0) return verdict && section('Gate', el('p', { class: 'muted' }, meaningOf(verdict)));
+  return section('Warnings', problemList(warnings, 'warn'));
+}
+
+export function ladderSection(asset: BuiltAsset | undefined, shown: number | undefined, show: (tier: number) => void) {
+  const rows = asset?.models.map(({ tier, triangles, bytes }) =>
+    button(
+      [
+        el('span', { class: 'spacer' }, tier),
+        el('span', { class: 'muted' }, `${triangles.toLocaleString('en')} triangles`),
+        el('span', { class: 'bytes' }, bytesText(bytes)),
+      ],
+      () => show(tier),
+      { 'aria-pressed': tier === shown, 'data-key': `rung ${tier}` },
+    ),
+  );
+  return rows && section('Rungs', el('div', { class: 'list' }, rows));
+}
+
+function table(heads: string[], rows: Child[][]): HTMLElement {
+  const row = (tag: 'th' | 'td', cells: Child[]) => el('tr', {}, ...cells.map((cell) => el(tag, {}, cell)));
+  return el('table', { class: 'figures' }, row('th', heads), ...rows.map((cells) => row('td', cells)));
+}
+
+export function measureSections({ fits, sockets, markers = {}, bounds }: Inspection): Child {
+  const fitRows = fits.map(({ name, offHub, tilt }) => [name, `${rounded(100 * offHub, 2)}%`, `${rounded(tilt, 2)}°`]);
+  const socketRows = Object.entries({ ...markers, ...sockets }).map(([name, socket]) => [
+    name,
+    socket.node === undefined
+      ? el('span', { class: 'muted' }, 'guessed from the bounds')
+      : ((socket as { name?: string }).name ?? 'a marker'),
+  ]);
+  const size = bounds.max.map((most, axis) => rounded(most - bounds.min[axis], 2));
+  return [
+    fits.length > 0 && section('Fitted hubs', table(['Part', 'Off hub', 'Tilt'], fitRows)),
+    section('Sockets', table(['Socket', 'Node'], socketRows)),
+    section('Size', el('p', {}, `${size[0]} m wide, ${size[1]} m tall, ${size[2]} m long`)),
+  ];
+}

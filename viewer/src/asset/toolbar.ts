@@ -1,0 +1,72 @@
+import { button, checkbox, el } from '../dom.ts';
+import type { Shortcut } from '../keys.ts';
+import type { Cast } from './cast.ts';
+import { steeringShortcuts } from './steering.ts';
+import type { Viewport } from './viewport.ts';
+
+export interface ViewControls {
+  element: HTMLElement;
+  shortcuts: Shortcut[];
+  update(): void;
+}
+
+/** The controls for how an asset is looked at. */
+export function viewControls(cast: Cast, viewport: Viewport): ViewControls {
+  const { eye, marks } = viewport;
+  const changing = (change: () => unknown) => () => {
+    change();
+    update();
+    viewport.invalidate();
+  };
+  const play = button(
+    '',
+    changing(() => (cast.isPlaying = !cast.isPlaying)),
+    { class: 'play', title: 'Space' },
+  );
+  const cameras = ['Orbit', 'Game size'].map((name, i) =>
+    button(
+      name,
+      changing(() => (eye.isGame = i === 1)),
+      { title: 'G' },
+    ),
+  );
+  const frame = button('Frame', () => viewport.frame(), { title: 'F' });
+  // They are the overlay's legend too.
+  const captions = {
+    axes: el('span', {}, el('span', { class: 'axis' }, 'Axes'), ', ', el('span', { class: 'fit' }, 'hubs')),
+    sockets: el('span', { class: 'socket' }, 'Sockets'),
+  };
+  const [axes, sockets] = (['axes', 'sockets'] as const).map((mark) =>
+    checkbox(
+      captions[mark],
+      marks[mark],
+      changing(() => (marks[mark] = !marks[mark])),
+    ),
+  );
+  function update(): void {
+    play.textContent = cast.isPlaying ? 'Pause' : 'Play';
+    cameras.forEach((camera, i) => (camera.ariaPressed = String(eye.isGame === (i === 1))));
+  }
+  update();
+  const camera = el('div', { class: 'segmented', role: 'group', 'aria-label': 'Camera' }, cameras);
+  return {
+    element: el(
+      'div',
+      { class: 'toolbar' },
+      play,
+      camera,
+      frame,
+      el('span', { class: 'spacer' }),
+      el('div', { class: 'row marks' }, axes, sockets),
+    ),
+    shortcuts: [
+      ...steeringShortcuts(viewport),
+      { keys: ['F'], does: 'Frame the asset', run: () => viewport.frame() },
+      { keys: ['G'], does: 'Game size, or orbit', run: changing(() => (eye.isGame = !eye.isGame)) },
+      { keys: ['Space'], does: 'Pause or play', run: () => play.click() },
+      { keys: ['A'], does: 'Axes and hubs', run: () => axes.control?.click() },
+      { keys: ['S'], does: 'Sockets', run: () => sockets.control?.click() },
+    ],
+    update,
+  };
+}
