@@ -39,7 +39,7 @@ export function assertSameStructure(source: Rig, copy: Rig): void {
 }
 
 /** The farthest that a corner moved, starting from whichever corner fits best but never turning the triangle over. */
-function cornerGap(from: Triangle, { a, b, c }: Triangle): number {
+export function cornerGap(from: Triangle, { a, b, c }: Triangle): number {
   const gap = (p = a, q = b, r = c) => Math.max(from.a.distanceTo(p), from.b.distanceTo(q), from.c.distanceTo(r));
   return Math.min(gap(a, b, c), gap(b, c, a), gap(c, a, b));
 }
