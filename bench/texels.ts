@@ -53,7 +53,7 @@ export async function decode(image: Buffer): Promise<Texels> {
     const { data, info } = await plain.raw().toBuffer({ resolveWithObject: true });
     return { width: info.width, height: info.height, rgba: data };
   }
-  const file = new (await (transcoder ??= loadTranscoder())).KTX2File(image);
+  const file = new (await (transcoder ??= loadTranscoder())).KTX2File(new Uint8Array(image));
   const [width, height] = [file.getWidth(), file.getHeight()];
   const rgba = new Uint8Array(width * height * 4);
   const isDecoded = file.startTranscoding() && file.transcodeImage(rgba, 0, 0, 0, rgba32Format, 0, -1, -1);
