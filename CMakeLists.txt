@@ -39,13 +39,22 @@ target_compile_definitions(shipshape_cli PRIVATE SHIPSHAPE_VERSION="${PROJECT_VE
 # It only parses flags and prints.
 target_compile_options(shipshape_cli PRIVATE -O0)
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
+
 if(SHIPSHAPE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
 
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  set_source_files_properties(src/base/parallel.cpp
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS SHIPSHAPE_TSAN COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
+
 # The sanitizers' checks on Eigen's temporaries make the distance search thirty times slower. Memory is still checked.
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,-]*address")
   set_source_files_properties(
     src/geometry/deviation.cpp src/geometry/gauge.cpp src/geometry/surface.cpp src/geometry/surface_index.cpp
     src/geometry/symmetry.cpp src/model/pose.cpp

@@ -1,6 +1,8 @@
 # The viewer's page is bundled and put inside the library, so that the program serves it with no file and no Node.js.
 # Included by the project, this file adds the step; run as a script, it is the step.
 if(CMAKE_SCRIPT_MODE_FILE)
+  # Vite refuses to run twice at once on one project, so the builds of two presets take turns.
+  file(LOCK "${ROOT}/node_modules/.viewer.lock")
   execute_process(COMMAND "${NODE}" "${ROOT}/node_modules/vite/bin/vite.js" build --configLoader native --outDir "${BUNDLE}"
     WORKING_DIRECTORY "${ROOT}/viewer" COMMAND_ERROR_IS_FATAL ANY)
   file(GLOB_RECURSE paths RELATIVE "${BUNDLE}" "${BUNDLE}/*")

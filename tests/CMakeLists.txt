@@ -18,10 +18,11 @@ gtest_discover_tests(shipshape_tests DISCOVERY_MODE PRE_TEST)
 add_library(shipshape_faults MODULE EXCLUDE_FROM_ALL js/package/faults.cpp)
 
 if(SHIPSHAPE_FUZZ)
-  add_executable(shipshape_fuzz fuzz/target.cpp fuzz/mutator.cpp fuzz/seeds.cpp
+  add_executable(shipshape_fuzz fuzz/target.cpp fuzz/mutator.cpp fuzz/readers.cpp fuzz/seeds.cpp
     support/document.cpp support/models.cpp support/pictures.cpp support/workspace.cpp)
   target_include_directories(shipshape_fuzz PRIVATE . ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(shipshape_fuzz PRIVATE shipshape ${shipshape_dependencies})
+  target_compile_definitions(shipshape_fuzz PRIVATE SHIPSHAPE_ROOT="${PROJECT_SOURCE_DIR}")
   # Only the library's coverage should steer the search.
   target_compile_options(shipshape_fuzz PRIVATE -fno-sanitize=fuzzer-no-link)
   target_link_options(shipshape_fuzz PRIVATE -fsanitize=fuzzer)

@@ -11,8 +11,23 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+#ifdef SHIPSHAPE_TSAN
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace shipshape {
 namespace {
+
+/// Tells ThreadSanitizer, which cannot see into oneTBB, that what came before each `give` comes before each `take`.
+struct Baton {
+#ifdef SHIPSHAPE_TSAN
+    void give() { __tsan_release(this); }
+    void take() { __tsan_acquire(this); }
+#else
+    void give() {}
+    void take() {}
+#endif
+};
 
 void rethrow_first(const std::vector<std::exception_ptr>& errors) {
     for (const std::exception_ptr& error : errors) {
@@ -30,15 +45,21 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
     std::vector<std::exception_ptr> errors(count);
     // Jobs start in order, so that callers can put the longest first.
     std::atomic<std::size_t> next = 0;
+    Baton start;
+    Baton end;
     const auto take_one = [&](std::size_t /*slot*/) {
+        start.take();
         const std::size_t index = next++;
         try {
             work(index);
         } catch (...) {
             errors[index] = std::current_exception();
         }
+        end.give();
     };
+    start.give();
     tbb::parallel_for(std::size_t{0}, count, take_one, tbb::simple_partitioner());
+    end.take();
     rethrow_first(errors);
 }
 
@@ -52,7 +73,10 @@ void for_each_asset(const std::vector<std::uint64_t>& weights, std::uint64_t bud
     int running = 0;
     std::uint64_t load = 0;
     std::function<void()> admit;
+    Baton start;
+    Baton end;
     const auto run = [&](std::size_t index) {
+        start.take();
         try {
             // A thread that waits inside one asset must not open another, or the first would wait for the second.
             tbb::this_task_arena::isolate([&] { work(index); });
@@ -63,6 +87,7 @@ void for_each_asset(const std::vector<std::uint64_t>& weights, std::uint64_t bud
         --running;
         load -= weights[index];
         admit();
+        end.give();
     };
     admit = [&] {
         for (; next < weights.size() && running < most_running && (running == 0 || load + weights[next] <= budget);
@@ -72,11 +97,13 @@ void for_each_asset(const std::vector<std::uint64_t>& weights, std::uint64_t bud
             group.run([&run, index = next] { run(index); });
         }
     };
+    start.give();
     {
         const std::scoped_lock lock(mutex);
         admit();
     }
     group.wait();
+    end.take();
     rethrow_first(errors);
 }
 

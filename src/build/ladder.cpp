@@ -138,6 +138,8 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
     for (Problem& fault : judge_source(master, source.relative).failures)
         warnings.push_back({"", fault.rule, fault.message, fault.remedy});
     warn_of_losses(master, recipe, warnings);
+    // A walk's speed is read from the meshes that touch the ground, and so before they are merged.
+    const std::optional<Model> unmerged = recipe.keep ? std::optional(master.model) : std::nullopt;
     if (recipe.keep) {
         // A list from a flag or a glob speaks for many assets, so each need have only some of it.
         if (const KeepList lost = unmatched(master.model, *recipe.keep);
@@ -153,7 +155,8 @@ BuiltAsset build_ladder(const Source& source, const SourceFiles& files, const Re
                                                   : build_common_clips(master, *files.animations, recipe, workshop);
     const ClipLayout layout = common ? common->layout : usual_clip_layout(master.model, recipe.embed_clips);
     listing.sidecar =
-        add_file(built, source.id, blob_of(to_pretty_text(to_sidecar(master.model, master.unit, layout))), "json");
+        add_file(built, source.id,
+                 blob_of(to_pretty_text(to_sidecar(unmerged ? *unmerged : master.model, master.unit, layout))), "json");
 
     std::vector<Mesh>& meshes = master.model.meshes;
     parallel_for(meshes.size(), [&](std::size_t i) { std::ranges::for_each(meshes[i].primitives, weld); });

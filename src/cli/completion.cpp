@@ -78,7 +78,8 @@ std::string fish_script(const CommandOutline& program) {
     std::string text =
         "function __shipshape_after\n"
         "    set -l typed (commandline -opc) '$'\n"
-        "    test \"$typed[2..(math (count $argv) + 1)]\" = \"$argv\"\n"
+        "    set -l last (math (count $argv) + 1)\n"
+        "    test \"$typed[2..$last]\" = \"$argv\"\n"
         "end\n";
     const auto add = [&](const std::string& after, const std::string& rest, const std::string& help) {
         text +=

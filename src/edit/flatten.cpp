@@ -51,6 +51,11 @@ std::map<int, std::vector<Member>> find_members(const Model& model, const Unit& 
                                node.name == std::string(mesh_child_prefix) + model.nodes[node.parent].name);
         if (node.mesh < 0 || holds_kept_mesh || !is_shown[index] || node.skin >= 0 || !node.instances.empty()) continue;
         const Mesh& mesh = model.meshes[node.mesh];
+        // Engines disagree on the handedness of mirrored tangents, so each is left to draw them its own way.
+        const auto has_tangents = [](const Primitive& primitive) {
+            return find(primitive.attributes, "TANGENT") != nullptr;
+        };
+        if (own.to_anchor.linear().determinant() < 0 && std::ranges::any_of(mesh.primitives, has_tangents)) continue;
         if (is_plain(mesh) && std::isnormal(own.to_anchor.linear().determinant()) &&
             (users[node.mesh] - 1) * triangle_count(mesh) <= most_added_triangles)
             members[own.node].push_back({index, own.to_anchor});
@@ -71,7 +76,6 @@ void transform(Primitive& primitive, const Affine& frame) {
                                            : ((is_tangent ? Mat3(frame.linear()) : for_normals) * old).normalized();
             std::ranges::transform(moved, attribute.at(v).begin(),
                                    [](double value) { return static_cast<float>(value); });
-            if (is_tangent && is_mirrored) attribute.at(v).back() *= -1;
         }
     }
     for (std::size_t i = 0; is_mirrored && i < primitive.indices.size(); i += 3)

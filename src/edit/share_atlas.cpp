@@ -53,6 +53,11 @@ struct Member {
     Size2 size{};  ///< Of its largest texture, of which the others are whole fractions.
 };
 
+/// Without tangents, an engine takes the strength of its bumps from the UVs, so both axes must be scaled alike.
+bool has_normal_map(const Material& material) {
+    return std::ranges::find(material.slots, TextureRole::normal, &TextureSlot::role) != material.slots.end();
+}
+
 /// What two materials must have in common to share atlases; empty for one that cannot.
 std::string kinship(const Model& model, Member& member) {
     const Material& material = model.materials[member.material];
@@ -69,6 +74,7 @@ std::string kinship(const Model& model, Member& member) {
         const ImageHeader& header = headers.emplace_back(read_image_header(model.images[texture.image].bytes.view()));
         member.size = {std::max(member.size[0], header.width), std::max(member.size[1], header.height)};
     }
+    if (has_normal_map(material)) member.size.fill(std::ranges::max(member.size));
     const auto divides = [&](const ImageHeader& header) {
         return member.size[0] % header.width == 0 && member.size[1] % header.height == 0;
     };
@@ -196,7 +202,9 @@ std::vector<int> share_atlases(Model& model, const std::set<int>& materials) {
             pages[shelving.places[i].page].emplace_back(family[i], shelving.places[i]);
         for (std::size_t page = 0; page < pages.size(); ++page) {
             if (pages[page].size() < 2) continue;
-            fill_page(model, pages[page], shelving.pages[page], maps);
+            Size2 size = shelving.pages[page];
+            if (has_normal_map(model.materials[family.front().material])) size.fill(std::ranges::max(size));
+            fill_page(model, pages[page], size, maps);
             for (const auto& [member, place] : pages[page])
                 firsts[member.material] = pages[page].front().first.material;
         }

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
+#include <cstdlib>
 #include <thread>
 
 #include <curl/curl.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -48,6 +50,16 @@ std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* use
     return transfer.stopped_early ? CURL_WRITEFUNC_ERROR : size;
 }
 
+/// libcurl's own default is a file beside where it was installed, which another machine lacks. Null for that default.
+const char* trusted_certificates() {
+    for (const char* name : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"})
+        if (const char* path = std::getenv(name); path != nullptr && *path != '\0') return path;
+    for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+                             "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"})
+        if (access(path, R_OK) == 0) return path;
+    return nullptr;
+}
+
 CURLcode perform(Transfer& transfer) {
     CURL* curl = transfer.handle;
     const Request& request = transfer.request;
@@ -61,6 +73,7 @@ CURLcode perform(Transfer& transfer) {
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "shipshape");
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    if (const char* bundle = trusted_certificates()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle);
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_timeout_s);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 100L);

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "geometry/twins.h"
 #include "geometry/weld.h"
+#include "image/image.h"
 
 namespace shipshape {
 namespace {
@@ -16,7 +17,7 @@ constexpr double steps_across_model = 1 << 13;
 constexpr double steps_across_small_mesh = 1 << 9;
 constexpr double steps_across_small_piece = 1 << 7;
 constexpr double finest_steps_across_model = 1 << 22;
-constexpr double uv_step = 1.0 / (1 << 14);
+constexpr double fewest_uv_steps = 1 << 12;
 constexpr int direction_offset_exponent = -9;
 
 /// Positions that need a finer grid than their mesh's. Meshes share the table, so what touched still touches.
@@ -143,20 +144,33 @@ void quantize_influences(Primitive& primitive, bool exact) {
     }
 }
 
-/// A texture transform magnifies rounding too, so the step allows for the largest in any material.
-int uv_exponent(const Model& model) {
-    double scale = 1;
-    for (const Material& material : model.materials) {
-        for (const TextureSlot& slot : material.slots) scale = std::max(scale, slot.uv_scale);
+/// A step is at most half a texel of any image that the material reads, however its transform magnifies that.
+int uv_exponent(const Model& model, std::span<const Material> materials) {
+    double steps = fewest_uv_steps;
+    for (const Material& material : materials) {
+        for (const TextureSlot& slot : material.slots) {
+            const int image = model.textures[slot.texture].image;
+            const ImageHeader header = image < 0 ? ImageHeader() : read_image_header(model.images[image].bytes.view());
+            steps = std::max(
+                steps, slot.uv_scale * std::max<double>(fewest_uv_steps, 2 * std::max(header.width, header.height)));
+        }
     }
-    return grid_exponent(uv_step / scale);
+    return grid_exponent(1 / steps);
+}
+
+/// For no material, for each one, and for a primitive whose extensions may give it any.
+std::vector<int> uv_exponents(const Model& model) {
+    std::vector<int> exponents{uv_exponent(model, {})};
+    for (const Material& material : model.materials) exponents.push_back(uv_exponent(model, {&material, 1}));
+    exponents.push_back(std::ranges::min(exponents));
+    return exponents;
 }
 
 struct Precision {
     bool compact = false;
     bool exact_shape = false;  ///< Leave alone what places a vertex.
     int position_exponent = 0;
-    int uv_exponent = 0;
+    std::span<const int> uv_exponents;
     Storage directions = Storage::direction8;
 };
 
@@ -172,7 +186,10 @@ void quantize_primitive(Primitive& primitive, const Precision& precision, const 
         if (!precision.compact) continue;
         if (name == "POSITION" && !precision.exact_shape) snap_positions(attribute, precision.position_exponent, fine);
         if (name == "NORMAL" || name == "TANGENT") attribute.storage = precision.directions;
-        if (name.starts_with("TEXCOORD_")) snap_to_grid(attribute, precision.uv_exponent);
+        if (name.starts_with("TEXCOORD_"))
+            snap_to_grid(attribute, primitive.carried.extensions.empty()
+                                        ? precision.uv_exponents[primitive.material + 1]
+                                        : precision.uv_exponents.back());
     }
     if (!precision.compact) return;
     for (Attributes& morph : primitive.morphs) {
@@ -236,7 +253,8 @@ void snap_to_grid(Stream& stream, int exponent) {
 Quantized quantize(const Model& model, const std::vector<MeshShowings>& showings, double size_m, double limit_m,
                    bool compact) {
     const double step_m = model_step_m(model, showings, size_m);
-    Precision precision{.compact = compact, .uv_exponent = uv_exponent(model)};
+    const std::vector<int> for_uvs = uv_exponents(model);
+    Precision precision{.compact = compact, .uv_exponents = for_uvs};
     const FineExponents meeting = compact ? find_meeting_points(model, showings, size_m) : FineExponents();
     for (const double finer : {1, 4, 64}) {
         Quantized result = quantize_at(model, showings, step_m / finer, precision, meeting);

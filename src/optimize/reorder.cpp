@@ -17,7 +17,8 @@ void order_triangles(std::vector<std::uint32_t>& indices, std::size_t vertex_cou
     if (std::ranges::any_of(indices, [&](std::uint32_t vertex) { return ++uses[vertex] > crowded; })) {
         meshopt_optimizeVertexCacheFifo(indices.data(), indices.data(), indices.size(), vertex_count, cache_size);
     } else {
-        meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), vertex_count);
+        // Strips cost the GPU a few more vertices than the best order for its cache, and compress better.
+        meshopt_optimizeVertexCacheStrip(indices.data(), indices.data(), indices.size(), vertex_count);
     }
 }
 

@@ -13,10 +13,11 @@ struct Tally {
     Vec3 corners = Vec3::Zero();
     Vec3 facing = Vec3::Zero();  ///< Of their areas along their normals, so that one turned over shows.
     double area = 0;
+    double volume = 0;  ///< With its sign, which is all that shows a closed shape turned inside out.
 };
 
 /// Of what each anchor holds, and no anchor under it does; -1 is the scene.
-std::map<int, Tally> tally_by_anchor(const Model& model, const std::vector<bool>& is_anchor) {
+std::map<int, Tally> tally_by_anchor(const Model& model, const std::vector<bool>& is_anchor, const Vec3& middle) {
     const Stance rest = rest_stance(model);
     std::vector<int> anchors(model.nodes.size());
     std::map<int, Tally> tallies;
@@ -32,6 +33,7 @@ std::map<int, Tally> tally_by_anchor(const Model& model, const std::vector<bool>
         for (std::size_t i = 0; i < surface.triangles.size(); ++i) {
             for (const Vec3& corner : surface.corners(i)) tally.corners += corner;
             tally.facing += side * surface.area_normal(i);
+            tally.volume += side * surface.area_normal(i).dot(surface.corners(i)[0] - middle);
             tally.area += surface.area_normal(i).norm();
         }
     }
@@ -52,14 +54,16 @@ void judge_flattening(const Master& plain, const Model& flat, const KeepList& ke
     };
     // Merged vertices are rounded to floats again.
     const Box& bounds = plain.unit.bounds;
-    const double slack_m = 1e-5 * (plain.unit.size_m + (bounds.isEmpty() ? 0 : bounds.center().norm()));
-    std::map<int, Tally> after = tally_by_anchor(flat, is_anchor);
-    for (const auto& [anchor, was] : tally_by_anchor(model, is_anchor)) {
+    const Vec3 middle = bounds.isEmpty() ? Vec3::Zero().eval() : bounds.center().eval();
+    const double slack_m = 1e-5 * (plain.unit.size_m + middle.norm());
+    std::map<int, Tally> after = tally_by_anchor(flat, is_anchor, middle);
+    for (const auto& [anchor, was] : tally_by_anchor(model, is_anchor, middle)) {
         const Tally& is = after[anchor];
         const auto count = static_cast<double>(was.triangles);
         const double area_slack = (1e-3 * was.area) + (slack_m * (slack_m + std::sqrt(count * was.area)));
         if (is.triangles != was.triangles || (is.corners - was.corners).norm() > 3 * count * slack_m ||
-            (is.facing - was.facing).norm() > area_slack || std::abs(is.area - was.area) > area_slack)
+            (is.facing - was.facing).norm() > area_slack || std::abs(is.area - was.area) > area_slack ||
+            std::abs(is.volume - was.volume) > area_slack * plain.unit.size_m)
             fail_at(anchor);
     }
     for (int node = 0; node < std::ssize(model.nodes); ++node) {

@@ -1,12 +1,16 @@
-// Any bytes must either be refused with a cause, or build into files that pass a deep verify.
+// Any bytes must either be refused with a cause, or build into files that pass a deep verify. With
+// `--readers`, they go to all the other readers instead.
 #include <cstdlib>
 #include <iostream>
 
+#include "fuzz/readers.h"
 #include "fuzz/seeds.h"
 #include "support/workspace.h"
 
 namespace shipshape::test {
 namespace {
+
+bool tries_readers = false;
 
 [[noreturn]] void report_finding(const Problem& problem) {
     std::cerr << "FINDING " << problem << '\n';
@@ -47,12 +51,20 @@ void build_and_verify(ByteView bytes) {
 extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
     constexpr std::string_view flag = "--seeds=";
     for (const std::string_view argument : std::span(*arguments, *count)) {
-        if (argument.starts_with(flag)) shipshape::test::write_seeds(argument.substr(flag.size()));
+        using namespace shipshape::test;
+        if (argument == "--readers") tries_readers = true;
+        if (argument.starts_with(flag))
+            (tries_readers ? write_reader_seeds : write_seeds)(argument.substr(flag.size()));
     }
     return 0;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    shipshape::test::build_and_verify({data, size});
+    using namespace shipshape::test;
+    if (tries_readers) {
+        std::ranges::for_each(try_readers({data, size}), report_finding);
+    } else {
+        build_and_verify({data, size});
+    }
     return 0;
 }

@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
-#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "geometry/solid.h"
+#include "import/cad/stl.h"
 
 namespace shipshape::scad {
 namespace {
@@ -25,21 +25,6 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
         text.replace(at, from.size(), to);
     return text;
-}
-
-/// Binary STL: a header of 84 bytes, then 50 for each face, with its corners after its normal.
-Surface read_stl(ByteView bytes) {
-    Surface surface;
-    for (std::size_t face = 84; face + 50 <= bytes.size(); face += 50) {
-        const auto values = load<std::array<float, 9>>(bytes, face + 12);
-        if (!std::ranges::all_of(values, [](float value) { return std::abs(value) < limits::magnitude; }))
-            fail("a coordinate is not a finite number", "look for a division by zero");
-        const auto corner = [&](std::size_t i) {
-            return Vec3(values[3 * i] + 0.0, values[(3 * i) + 1] + 0.0, values[(3 * i) + 2] + 0.0);
-        };
-        append_triangle(surface, {corner(0), corner(1), corner(2)});
-    }
-    return surface;
 }
 
 }  // namespace
