@@ -25,7 +25,7 @@ export interface Site {
   stop(): Promise<void>;
 }
 
-/** For a busy machine. Only a test that fails waits this long. */
+/** For a busy machine. Only a test that fails waits this long, so lower it while you mend one. */
 const patience_ms = Number(process.env.SHIPSHAPE_TEST_PATIENCE_MS ?? 90_000);
 
 export const quickFlags = ['--textures', 'webp', '--tiers', '256,128'];
@@ -77,7 +77,36 @@ export async function startSite({ out, src }: { out: string; src?: string }, por
   return { origin: new URL(url).origin, stop };
 }
 
+/** One tab can serve a whole file of tests, which saves a second for each. */
+export async function openTab(browser: Browser, options: BrowserContextOptions = {}): Promise<Page> {
+  const context = await browser.newContext({ viewport: { width: 800, height: 520 }, ...options });
+  context.setDefaultTimeout(patience_ms);
+  return context.newPage();
+}
+
 /** Opens `hash` for `use`. It fails on any error in the page, any script that is refused, and any request elsewhere. */
+export async function browse<T>(page: Page, site: Site, hash: string, use: (page: Page) => Promise<T>): Promise<T> {
+  const faults: string[] = [];
+  page.on('pageerror', (error) => faults.push(error.stack ?? error.message));
+  page.on('request', (request) => {
+    const url = new URL(request.url());
+    if (!/^(data|about):$/.test(url.protocol) && url.origin !== site.origin) faults.push(`a request for ${url.href}`);
+  });
+  page.on('console', (message) => {
+    if (message.text().includes('Content Security Policy')) faults.push(message.text());
+  });
+  try {
+    await page.goto(`${site.origin}/${hash}`);
+    return await use(page);
+  } finally {
+    if (!page.isClosed()) await page.goto('about:blank');
+    for (const event of ['pageerror', 'request', 'console']) page.removeAllListeners(event);
+    // A fault in the page says more than the timeout that follows from it.
+    assert.deepEqual(faults, []);
+  }
+}
+
+/** As `browse`, in a tab of its own. */
 export async function visit<T>(
   browser: Browser,
   site: Site,
@@ -86,26 +115,12 @@ export async function visit<T>(
   options: BrowserContextOptions & { prepare?: (page: Page) => Promise<unknown> } = {},
 ): Promise<T> {
   const { prepare, ...contextOptions } = options;
-  const context = await browser.newContext({ viewport: { width: 800, height: 520 }, ...contextOptions });
-  context.setDefaultTimeout(patience_ms);
-  const faults: string[] = [];
-  context.on('weberror', (error) => faults.push(error.error().stack ?? error.error().message));
-  context.on('request', (request) => {
-    const url = new URL(request.url());
-    if (url.protocol !== 'data:' && url.origin !== site.origin) faults.push(`a request for ${url.href}`);
-  });
-  context.on('console', (message) => {
-    if (message.text().includes('Content Security Policy')) faults.push(message.text());
-  });
+  const page = await openTab(browser, contextOptions);
   try {
-    const page = await context.newPage();
     await prepare?.(page);
-    await page.goto(`${site.origin}/${hash}`);
-    return await use(page);
+    return await browse(page, site, hash, use);
   } finally {
-    await context.close();
-    // A fault in the page says more than the timeout that follows from it.
-    assert.deepEqual(faults, []);
+    await page.context().close();
   }
 }
 

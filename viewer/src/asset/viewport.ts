@@ -53,7 +53,8 @@ export class Viewport implements Steered {
   readonly #ktx2: KTX2Loader;
   readonly #ground = new Ground();
   readonly #scale = el('p', { class: 'scale' });
-  #isFramed = false;
+  /** The rung may come first, and be an older shape than the source. */
+  #framed?: 'source' | 'rung';
 
   constructor(cast: Cast) {
     this.#cast = cast;
@@ -80,7 +81,7 @@ export class Viewport implements Steered {
   frame(): void {
     const bounds = this.#cast.lead?.bounds;
     if (!bounds) return;
-    this.#isFramed = true;
+    this.#framed = this.#cast.figures[0] ? 'source' : 'rung';
     this.eye.frame(bounds);
     this.#ground.fit(bounds);
     this.invalidate();
@@ -120,7 +121,7 @@ export class Viewport implements Steered {
   #draw(seconds: number): boolean {
     const { eye, panes } = this;
     const { renderer, scene } = this.stage;
-    if (!this.#isFramed) this.frame();
+    if (!this.#framed || (this.#framed === 'rung' && this.#cast.figures[0])) this.frame();
     const areas = panes.map((pane) => this.areaOf(pane));
     const { z: width, w: height } = areas[0];
     const camera = eye.place(width, height);
@@ -143,7 +144,7 @@ export class Viewport implements Steered {
       pane.showClip(figure?.unit.clip);
     });
     const grid = `Grid ${rounded(this.#ground.step_m, 6)} m`;
-    const scale = eye.isGame ? `${Math.round(eye.gameHeight_px)} px tall` : this.#isFramed ? grid : '';
+    const scale = eye.isGame ? `${Math.round(eye.gameHeight_px)} px tall` : this.#framed ? grid : '';
     if (scale !== this.#scale.textContent) this.#scale.textContent = scale;
     this.onDrawn?.();
     return this.#cast.isMoving;
