@@ -25,7 +25,10 @@ const [src, out] = [join(folder, 'src'), join(folder, 'out')];
 cpSync(examplesFolder, src, { recursive: true });
 await new NodeIO().write(join(src, 'dense.glb'), await rawModel({ triangles: 45_000, side: 128 }));
 const small = { tiers: [512, 128], ladder: { 512: { textureSide: 64 }, 128: { textureSide: 16 } }, maxTriangles: 6000 };
-writeFileSync(join(src, 'shipshape.json'), JSON.stringify({ ...small, flatten: true, sprites: { size: 32, frames: 3 } }));
+writeFileSync(
+  join(src, 'shipshape.json'),
+  JSON.stringify({ ...small, flatten: true, sprites: { size: 32, frames: 3 } }),
+);
 
 const passes = (...args: string[]) => assertStatus(shipshape(...args), 0);
 

@@ -67,13 +67,13 @@ describe('the baked knight', () => {
 describe('the baked gyrocopter', () => {
   const model = join(examplesFolder, 'gyrocopter.glb');
 
-  it('has its silhouette from another elevation, and turns its rotor once, evenly, about its shaft', async (test) => {
+  it('has its silhouette from another elevation, and in few frames turns its rotor by one of its three blades', async (test) => {
     const sprite = await makeSprite(model, '--elevation', '50', '--frames', '5');
     const { node, axis } = sidecarOf(model).parts.find(({ kind }) => kind === 'spin')!;
     const { frames, loop } = sequenceOf(sprite, 'idle');
     assert.ok(loop && frames.length >= 3);
     const moments = frames.flatMap((_, i) => {
-      const pose = { turns: [{ node, axis, angle_rad: (2 * Math.PI * i) / frames.length }] };
+      const pose = { turns: [{ node, axis, angle_rad: (2 * Math.PI * i) / 3 / frames.length }] };
       return times(8, (view) => ({ frame: sequenceOf(sprite, 'idle', view).frames[i], view, pose }));
     });
     const pairs = await pairsOf(sprite, { model }, moments);
