@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 
 import type { Page } from 'playwright-core';
+import { MathUtils, Vector3 } from 'three';
 
 import type { Inspection, Problem } from '../../../viewer/src/server.ts';
 import { launchChromium } from '../browser/chromium.ts';
@@ -126,7 +127,13 @@ test('a joint moves in both panes, within its range, whatever it is called', () 
     const slider = page.getByRole('slider', { name: markup });
     const before = await picturesOf(page);
     await slider.press('End');
-    assertBothChanged(await picturesOf(page), before);
+    const changes = (await picturesOf(page)).map((picture, i) => difference(picture, before[i]));
+    assert.ok(Math.min(...changes) > 100, changes.join());
+    const { bounds, parts, sockets } = inspection(markup);
+    const pivot = new Vector3(...parts.find(({ name }) => name === markup)!.origin);
+    const muzzle = new Vector3(...sockets.muzzle.origin).sub(pivot);
+    muzzle.applyAxisAngle(new Vector3(0, 1, 0), MathUtils.degToRad(70)).add(pivot);
+    await assertMarked(page, '.socket[data-name=muzzle] circle', await placeOf(page, bounds, muzzle.toArray()));
     assert.equal(await readingOf(page, markup), '70°');
     await slider.press('Home');
     await eventually(async () => assert.equal(await readingOf(page, markup), '-30°'));

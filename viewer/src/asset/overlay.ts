@@ -33,7 +33,7 @@ function spread(labels: Label[], width: number): SVGElement[] {
     .toSorted((a, b) => a.y - b.y)
     .map(({ kind, name, x, y }) => {
       const length = name.length * letter_px;
-      const left = x + 9 + length > width ? x - 9 - length : x + 9;
+      const left = x + 9 + length > width ? Math.max(x - 9 - length, 2) : x + 9;
       const box = { left, right: left + length, y };
       for (const other of taken.toSorted((a, b) => a.y - b.y)) {
         if (other.left < box.right && box.left < other.right && Math.abs(other.y - box.y) < line_px)
