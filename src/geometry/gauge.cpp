@@ -57,12 +57,15 @@ void SurfaceGauge::Direction::tie() {
     }
 }
 
-Deviation SurfaceGauge::Direction::measure(const Surface& from, const Surface& to, const DeviationQuery& query) {
+Deviation SurfaceGauge::Direction::measure(const Surface& from, const SurfaceIndex& index, const DeviationQuery& query,
+                                           bool last) {
+    const Surface& to = index.surface();
     std::vector<std::uint32_t> suspects;
     if (!std::exchange(has_measured_, true) || to.triangles.empty()) {
         suspects.resize(from.triangles.size());
         std::iota(suspects.begin(), suspects.end(), 0);
-        Deviation result = deviation(from, suspects, SurfaceIndex(to), query, guesses_);
+        Deviation result = deviation(from, suspects, index, query, guesses_);
+        if (last) return result;
         first_from_ = from;
         first_to_ = to;
         first_peaks_ = std::move(result.peaks);
@@ -80,13 +83,18 @@ Deviation SurfaceGauge::Direction::measure(const Surface& from, const Surface& t
             suspects.push_back(own.triangle);
         }
     }
-    return deviation(from, suspects, SurfaceIndex(to), query, guesses_);
+    return deviation(from, suspects, index, query, guesses_);
 }
 
 SurfaceGauge::Result SurfaceGauge::measure(const Surface& first, const Surface& second, DeviationQuery query) {
-    Deviation forward = forward_.measure(first, second, query);
+    return measure(SurfaceIndex(first), second, query, false);
+}
+
+SurfaceGauge::Result SurfaceGauge::measure(const SurfaceIndex& first, const Surface& second, DeviationQuery query,
+                                           bool last) {
+    Deviation forward = forward_.measure(first.surface(), SurfaceIndex(second), query, last);
     query.known = forward.largest;
-    Deviation backward = backward_.measure(second, first, query);
+    Deviation backward = backward_.measure(second, first, query, last);
     return {backward.largest, std::move(forward.gaps), std::move(backward.gaps)};
 }
 

@@ -22,11 +22,14 @@ public:
     /// Each call must give the same triangles. A surface with nothing opposite is as far off as it is large.
     Result measure(const Surface& first, const Surface& second, DeviationQuery query);
 
+    /// For a first surface whose index other gauges use too. After the `last` pose, nothing is kept for another.
+    Result measure(const SurfaceIndex& first, const Surface& second, DeviationQuery query, bool last);
+
 private:
     /// One way round.
     class Direction {
     public:
-        Deviation measure(const Surface& from, const Surface& to, const DeviationQuery& query);
+        Deviation measure(const Surface& from, const SurfaceIndex& index, const DeviationQuery& query, bool last);
 
     private:
         /// A point of a triangle, by the weights of its second and third corners.

@@ -77,7 +77,7 @@ void SurfaceIndex::build() const {
     // Most trees here answer few queries, so a quick build beats a good one.
     rtcSetGeometryBuildQuality(geometry.get(), RTC_BUILD_QUALITY_LOW);
     rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_LOW);
-    rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
+    rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_COMPACT);
     rtcCommitGeometry(geometry.get());
     rtcAttachGeometry(scene_.get(), geometry.get());
     // While it waits here, this thread must not take up a job that queries this same tree.

@@ -21,13 +21,18 @@ MeshVerdict judge_mesh(const MeshPair& pair, std::span<const Showing> shapes, do
     SurfaceGauge gauge;
     std::map<std::tuple<std::uint32_t, double, double, double>, Fault> worst_by_place;
     for (const Showing& showing : shapes) {
-        const Surface before = surface_of(pair.source, showing);
+        const bool is_at_rest = &showing == &shapes.front();
+        const Surface posed = is_at_rest ? Surface() : surface_of(pair.source, showing);
+        const SurfaceIndex posed_index(posed);
+        const SurfaceIndex& index = is_at_rest ? pair.source_at_rest : posed_index;
+        const Surface& before = index.surface();
         const Surface after = surface_of(pair.simplified, showing);
-        const SurfaceGauge::Result result = gauge.measure(before, after,
+        const SurfaceGauge::Result result = gauge.measure(index, after,
                                                           {.limit = allowed_m,
                                                            .resolution = std::min(allowed_m, size_m / 400),
                                                            .known = verdict.error_m,
-                                                           .gaps_beyond = allowed_m});
+                                                           .gaps_beyond = allowed_m},
+                                                          &showing == &shapes.back());
         verdict.error_m = result.largest;
         const auto note = [&](const Gap& gap, std::uint32_t old_triangle, std::uint32_t new_triangle) {
             const double severity = gap.distance / allowed_m;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/surface_index.h"
 #include "optimize/showings.h"
 
 namespace shipshape {
@@ -23,6 +24,7 @@ constexpr double vanished_severity = 2;
 /// A mesh before and after simplification.
 struct MeshPair {
     std::size_t mesh;
+    const SurfaceIndex& source_at_rest;  ///< In its first shape.
     const Mesh& source;
     const Mesh& simplified;
     const std::vector<std::uint32_t>& origins;  ///< For each simplified vertex, the source's.

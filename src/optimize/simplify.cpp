@@ -162,7 +162,8 @@ private:
         std::vector<Fault> faults;
         double& error_m = candidate.reduction.error_m;
         for (std::size_t mesh = 0; mesh < input_.source.size(); ++mesh) {
-            const MeshPair pair{mesh, input_.source[mesh], candidate.meshes[mesh], candidate.origins[mesh]};
+            const MeshPair pair{mesh, input_.indices[mesh], input_.source[mesh], candidate.meshes[mesh],
+                                candidate.origins[mesh]};
             const std::span<const Showing> shapes = input_.showings[mesh].shapes;
             const double rounding_m = input_.quantized.error_m[mesh];
             if (triangle_count(pair.simplified) == triangle_count(pair.source)) {
@@ -197,9 +198,12 @@ private:
 SimplifyInput prepare_simplify(const std::vector<Mesh>& source, const Quantized& quantized,
                                const std::vector<MeshShowings>& showings, double size_m, std::size_t draft_triangles) {
     std::vector<double> magnification;
+    std::deque<Surface> at_rest;
+    std::deque<SurfaceIndex> indices;
     for (std::size_t mesh = 0; mesh < source.size(); ++mesh) {
         Box bounds;
-        for (const Vec3& point : surface_of(source[mesh], showings[mesh].shapes.front()).points) bounds.extend(point);
+        indices.emplace_back(at_rest.emplace_back(surface_of(source[mesh], showings[mesh].shapes.front())));
+        for (const Vec3& point : at_rest.back().points) bounds.extend(point);
         magnification.push_back(
             diagonal(bounds) > 0 ? std::clamp(small_mesh_share * size_m / diagonal(bounds), 1.0, 1e6) : 1);
     }
@@ -210,6 +214,8 @@ SimplifyInput prepare_simplify(const std::vector<Mesh>& source, const Quantized&
             showings,
             size_m,
             std::move(magnification),
+            std::move(at_rest),
+            std::move(indices),
             std::move(collage),
             std::move(draft),
             LayerGuard(source, showings, size_m)};

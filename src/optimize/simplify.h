@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+
+#include "geometry/surface_index.h"
 #include "optimize/collage.h"
 #include "optimize/draft.h"
 #include "optimize/layers.h"
@@ -15,6 +18,8 @@ struct SimplifyInput {
     const std::vector<MeshShowings>& showings;
     double size_m;
     std::vector<double> magnification;  ///< For each mesh, how many times tighter its bound is than the model's.
+    std::deque<Surface> at_rest;        ///< Each of `source` in its first shape,
+    std::deque<SurfaceIndex> indices;   ///< and its tree, which is built once for all tiers.
     Collage collage;
     Draft draft;
     LayerGuard layers;
