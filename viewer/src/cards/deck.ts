@@ -27,6 +27,10 @@ export class Deck {
     type: 'range',
     'aria-label': 'Tick',
     oninput: () => this.#seek(this.#slider.valueAsNumber),
+    // The shell leaves Space to any input, but a slider has no use for it.
+    onkeydown: ({ key }) => {
+      if (key === ' ') this.#pause.click();
+    },
   });
   readonly #readout = el('span', { class: 'readout' });
   readonly #cycle = checkbox('Cycle', true, () => {});

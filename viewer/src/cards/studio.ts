@@ -2,7 +2,6 @@
 import { type Camera, MathUtils, OrthographicCamera, PerspectiveCamera, type Vector3, WebGLRenderer } from 'three';
 
 import { drawSprites } from '../../../runtime/three/src/index.ts';
-import { backdrop } from '../stage.ts';
 import type { CardScene } from './scene.ts';
 import type { Subject } from './subject.ts';
 
@@ -35,8 +34,7 @@ export class Studio {
 
   constructor() {
     try {
-      this.#renderer = new WebGLRenderer({ antialias: true });
-      this.#renderer.setClearColor(backdrop);
+      this.#renderer = new WebGLRenderer({ antialias: true, alpha: true });
     } catch {
       // The 2D panes are for just such a machine.
     }

@@ -80,11 +80,15 @@ export class Draft {
 
   /** What it would be without those. Unlike `resolve`, it has an answer for a file with mistakes, so they can be mended. */
   inherited(id: string): Definition {
-    const line = [id];
-    for (let base = this.baseIdOf(id); base !== undefined && !line.includes(base); base = this.baseIdOf(base))
-      line.push(base);
+    const line = this.#lineOf(id);
     const root = this.#baseOf(line.at(-1)!);
     return line.slice(1).reduceRight<Definition>((all, each) => ({ ...all, ...this.own(each) }), { ...root, id });
+  }
+
+  /** The id that it comes down from, if that is the game's own, or misspelt. */
+  guessedRootOf(id: string): string | undefined {
+    const root = this.#lineOf(id).at(-1)!;
+    return this.originOf(root) === 'game' ? root : undefined;
   }
 
   definition(id: string): Definition {
@@ -156,6 +160,14 @@ export class Draft {
   get #settings(): Record<string, unknown> {
     const settings = this.play[ownKey];
     return isObject(settings) ? settings : {};
+  }
+
+  /** It, its base, and so on, as far as a cycle. */
+  #lineOf(id: string): string[] {
+    const line = [id];
+    for (let base = this.baseIdOf(id); base !== undefined && !line.includes(base); base = this.baseIdOf(base))
+      line.push(base);
+    return line;
   }
 
   #baseOf(id: string): Definition {

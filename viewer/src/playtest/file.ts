@@ -20,6 +20,7 @@ export class PlayDocument {
   saved: Draft;
   /** Undefined until it has been read, and while it cannot be. */
   source?: SavedPlay;
+  #saves = 0;
 
   constructor(catalogue: Catalogue) {
     [this.draft, this.saved] = [new Draft(null, catalogue), new Draft(null, catalogue)];
@@ -31,7 +32,10 @@ export class PlayDocument {
 
   /** Resolves to whether the draft was replaced, which one with changes is only if `discards`. */
   async read(discards: boolean): Promise<boolean> {
+    const saves = this.#saves;
     const source = await server.readPlay();
+    // An answer that a save overtook is of the file as it was.
+    if (saves !== this.#saves) return false;
     if (!discards && (this.isChanged || source.stamp === this.source?.stamp)) return false;
     const { catalogue, favourite } = this.draft;
     [this.draft, this.saved] = [new Draft(source.play, catalogue), new Draft(source.play, catalogue)];
@@ -46,6 +50,7 @@ export class PlayDocument {
       throw new Error('.play.json could not be read, so it is not replaced. Mend it, and read it again.');
     const sent = JSON.parse(JSON.stringify(this.draft.play, refuseRounded)) as object;
     this.source = await server.savePlay(sent, this.source.stamp);
+    this.#saves++;
     this.saved = new Draft(sent, this.draft.catalogue);
   }
 }

@@ -78,6 +78,13 @@ function faultsIn(draft: Draft, ids: string[], counts: (id: string, key: string)
 
 const enlistedIn = (draft: Draft) => [...new Set(draft.armies.flat().map(({ id }) => id))];
 
+/** It is no fault, since only the game can tell its own id from a misspelt one. */
+export function guessWarning(draft: Draft): string | undefined {
+  const roots = new Set(enlistedIn(draft).flatMap((id) => draft.guessedRootOf(id) ?? []));
+  const names = [...roots].map((id) => JSON.stringify(id)).join(', ');
+  return names ? `The stats of ${names} are a guess: no asset or archetype has that id.` : undefined;
+}
+
 export const battleFaults = (draft: Draft): Fault[] => faultsIn(draft, enlistedIn(draft), () => true);
 
 /** A value that was in the file already may be beyond the playtest, and yet right for the game. */

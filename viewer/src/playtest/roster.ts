@@ -14,7 +14,19 @@ export interface Company {
 
 const onFoot = { hp: 100, armor: 0, speed: 1.6, damage: 12, range: 0.4, cooldown: 1.2, windUp: 0.3, canHop: true };
 const caster = { ...onFoot, hp: 60, speed: 1.3, damage: 4, range: 4, cooldown: 1.8, spellPower: 24, spellCost: 20 };
-const machine = { hp: 150, armor: 3, speed: 1.1, damage: 22, range: 4, cooldown: 2.2, windUp: 0.05, canHop: false };
+/** The kit makes a unit taller with its footprint, and a machine is long rather than tall. */
+const bulk = { gridWidth: 2, gridHeight: 2, renderScale: 0.45 };
+const machine = {
+  ...bulk,
+  hp: 150,
+  armor: 3,
+  speed: 1.1,
+  damage: 22,
+  range: 4,
+  cooldown: 2.2,
+  windUp: 0.05,
+  canHop: false,
+};
 
 const archetypes = {
   soldier: { ...onFoot, hp: 130, armor: 2, damage: 14 },
@@ -27,8 +39,8 @@ const archetypes = {
 const temperaments = {
   ...archetypes,
   flyer: { ...machine, hp: 110, armor: 1, speed: 1.5, damage: 9, cooldown: 0.8, isFlying: true, deathStyle: 'shatter' },
-  engine: { ...machine, role: 'siege', renderScale: 0.8, deathStyle: 'shatter' },
-  vessel: { ...machine, isNaval: true },
+  engine: { ...machine, role: 'siege', deathStyle: 'shatter' },
+  vessel: { ...machine, isNaval: true, renderScale: 0.8 },
 };
 type Temperament = keyof typeof temperaments;
 
@@ -83,9 +95,10 @@ export function usualArmies(catalogue: Catalogue, first?: string): Company[][] {
     const has = (wanted: string) => own.some((id) => id === wanted || temperamentOf(id) === wanted);
     const shoots = own.some((id) => temperaments[temperamentOf(id)].range > 1);
     const wanted = ['soldier', ...(shoots ? [] : ['archer']), 'worker', 'mage', ...(side === 1 ? ['healer'] : [])];
-    return [...own, ...wanted.filter((id) => !has(id))].map((id) => ({
-      id,
-      count: id === 'soldier' && own.length > 1 ? 4 : counts[temperamentOf(id)],
-    }));
+    const alike = (id: string) => own.filter((other) => temperamentOf(other) === temperamentOf(id)).length;
+    return [
+      ...own.map((id) => ({ id, count: Math.ceil(counts[temperamentOf(id)] / alike(id)) })),
+      ...wanted.filter((id) => !has(id)).map((id) => ({ id, count: Math.min(counts[temperamentOf(id)], 4) })),
+    ];
   });
 }

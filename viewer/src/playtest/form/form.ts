@@ -5,7 +5,7 @@ import { showDialog } from '../../dialog.ts';
 import { button, type Child, el, fill } from '../../dom.ts';
 import { errorBox } from '../../problems.ts';
 import type { PlayDocument } from '../file.ts';
-import { type Fault, savingFaults } from '../plan.ts';
+import { type Fault, guessWarning, savingFaults } from '../plan.ts';
 import { armySections } from './armies.ts';
 import { askToClone, definitionSection } from './definition.ts';
 import type { Editing } from './inputs.ts';
@@ -20,6 +20,7 @@ export class Form {
   readonly #file: PlayDocument;
   readonly #body = el('div', { class: 'form-body' });
   readonly #trouble = el('div', { class: 'trouble' });
+  readonly #guess = el('p', { class: 'trouble remark warn' });
   readonly #status = el('span', { class: 'badge', role: 'status', 'aria-label': 'File' });
   readonly #name = el('code', { class: 'clipped' }, '.play.json');
   readonly #tabs = (['Definition', 'Armies'] as const).map((tab) => button(tab, () => this.#turnTo(tab)));
@@ -34,6 +35,7 @@ export class Form {
       { class: 'panel play-form' },
       el('div', { class: 'toolbar' }, el('div', { class: 'segmented' }, this.#tabs)),
       this.#body,
+      this.#guess,
       this.#trouble,
       el(
         'footer',
@@ -139,7 +141,8 @@ export class Form {
 
   #refresh(): void {
     for (const refresh of this.#watchers) refresh();
-    const { isChanged, source } = this.#file;
+    const { draft, isChanged, source } = this.#file;
+    this.#guess.textContent = guessWarning(draft) ?? '';
     const isThere = (source?.play ?? null) !== null;
     this.#name.title = source?.file ?? '';
     this.#status.className = `badge ${isChanged ? 'warn' : isThere ? 'good' : ''}`;
