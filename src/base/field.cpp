@@ -95,7 +95,7 @@ std::uint64_t Field::whole() const {
 
 double Field::number_within(double low, double high) const {
     const double value = number();
-    if (!(value >= low && value <= high)) expect(false, fmt::format("from {} to {}", low, high));
+    if (std::isnan(value) || value < low || value > high) expect(false, fmt::format("from {} to {}", low, high));
     return value;
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -32,8 +33,7 @@ std::string offers_script(const CommandOutline& program) {
     std::vector<std::pair<Texts, const CommandOutline*>> all;
     flatten_outline(program, {}, all);
     std::string text = "    case \"$named \" in\n";
-    for (auto entry = all.rbegin(); entry != all.rend(); ++entry) {
-        const auto& [path, command] = *entry;
+    for (const auto& [path, command] : std::views::reverse(all)) {
         text +=
             fmt::format("        {}*)\n            case $previous in\n", path.empty() ? "" : "'" + words(path) + " '");
         Texts flags;

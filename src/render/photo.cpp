@@ -245,13 +245,12 @@ private:
             std::int64_t of_c = std::exchange(facing_c.inside, facing_c.inside + facing_c.down);
             int x = left;
             const auto step = [&] {
-                ++x;
                 of_a += facing_a.across;
                 of_b += facing_b.across;
                 of_c += facing_c.across;
             };
-            while (x <= right && (of_a | of_b | of_c) < 0) step();
-            for (; x <= right && (of_a | of_b | of_c) >= 0; step()) {
+            for (; x <= right && (of_a | of_b | of_c) < 0; ++x) step();
+            for (; x <= right && (of_a | of_b | of_c) >= 0; ++x, step()) {
                 const float depth =
                     a.depth + (toward_b * static_cast<float>(of_b)) + (toward_c * static_cast<float>(of_c));
                 const std::size_t sample = (static_cast<std::size_t>(y) * width_) + x;
@@ -292,7 +291,7 @@ private:
         for (int down = 0; down < samples_across; ++down) {
             const float* row = &depths_[(static_cast<std::size_t>((samples_across * pixel_y) + down) * width_) +
                                         (samples_across * pixel_x)];
-            nearest = std::min(std::min(nearest, row[0]), std::min(row[1], row[2]));
+            for (int across = 0; across < samples_across; ++across) nearest = std::min(nearest, row[across]);
         }
         if (nearest == nothing && veils_.empty()) return sum;
         std::array<Face, samples_across * samples_across> seen;

@@ -71,7 +71,7 @@ Answer import_model(Site& site, const Ask& ask) {
         taken && taken->document.filename() != package_document_name)
         throw Error(
             {taken->model.string(), "id-clash", "it has the id " + id + " already", "give the package another name"});
-    if (const Json kind = ask.parameter("kind"); kind != "")
+    if (const Json kind = ask.parameter("kind"); !ask.parameter("kind").empty())
         options.kind = static_cast<PackageKind>(
             Field(kind, reload_remedy).choice({package_kind_names.begin(), package_kind_names.end()}));
     options.dry_run = ask.parameter("replace").empty() && fs::exists(options.package / package_document_name);

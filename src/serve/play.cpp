@@ -37,7 +37,7 @@ Answer save_play(Site& site, const Ask& ask) {
     about_file(file.path.string(), [&] {
         if (file.stamp() != ask.parameter("stamp"))
             throw Error({"", "changed-since", "it has changed since the page read it, and was not replaced",
-                         "reload the page, and make your change again"});
+                         "read it again, and then make your change"});
         if (file.bytes && has_comments(file.bytes->view()))
             fail("it has comments, which saving would lose", "remove them, or edit the file by hand");
         const OrderedJson play = parse_ordered_json(bytes_of(ask.body));

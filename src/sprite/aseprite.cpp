@@ -155,8 +155,8 @@ void add_animations(const Field& tags, const std::vector<TimelineFrame>& timelin
         for (const auto& [side, tag] : sides[names[i]]) {
             const std::uint64_t repeats = read_repeats(tag["repeat"]);
             const std::vector<int> order = play_order(tag, timeline.size(), repeats);
-            if ((steps += order.size()) > most_steps)
-                tags.refuse("make more than 1,000,000 frames, which is the limit");
+            steps += order.size();
+            if (steps > most_steps) tags.refuse("make more than 1,000,000 frames, which is the limit");
             sprite.sequences[drawn[side] = tag["name"].text()] =
                 to_sequence(order, timeline, repeats == 0 && (state.empty() || state_repeats(state)));
         }
