@@ -1,6 +1,7 @@
 #include "edit/share_atlas.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -74,7 +75,7 @@ std::string kinship(const Model& model, Member& member) {
         const ImageHeader& header = headers.emplace_back(read_image_header(model.images[texture.image].bytes.view()));
         member.size = {std::max(member.size[0], header.width), std::max(member.size[1], header.height)};
     }
-    if (has_normal_map(material)) member.size.fill(std::ranges::max(member.size));
+    if (has_normal_map(material) && member.size[0] != member.size[1]) return "";
     const auto divides = [&](const ImageHeader& header) {
         return member.size[0] % header.width == 0 && member.size[1] % header.height == 0;
     };
@@ -89,18 +90,41 @@ Size2 cell_size(const Size2& size) {
     return {padded(size[0]), padded(size[1])};
 }
 
-/// The gutter holds what a sampler would have found beyond the edge.
-void paint_cell(const Pixels& source, bool repeats, const Size2& size, const ShelfPlace& place, Pixels& atlas) {
-    const auto within = [&](int at, int side) {
-        return repeats ? ((at % side) + side) % side : std::clamp(at, 0, side - 1);
+/// The two texels of a row or a column that a sampler would mix, and the share of the second.
+struct Taps {
+    std::size_t first;
+    std::size_t second;
+    double share;
+};
+
+/// For the middle of texel `at`, of `side` that stand for the image's `own`.
+Taps taps_at(int at, int side, int own, const Texture& texture) {
+    const auto within = [&](int texel) {
+        return static_cast<std::size_t>(texture.repeats ? ((texel % own) + own) % own : std::clamp(texel, 0, own - 1));
     };
+    const double place = ((at + 0.5) * own / side) - (texture.nearest ? 0 : 0.5);
+    const int first = static_cast<int>(std::floor(place));
+    return {within(first), within(first + 1), texture.nearest ? 0 : place - first};
+}
+
+/// The cell holds what a sampler would have found, and its gutter what lies beyond the edge.
+void paint_cell(const Pixels& source, const Texture& texture, const Size2& size, const ShelfPlace& place,
+                Pixels& atlas) {
     const Size2 cell = cell_size(size);
     for (int y = 0; y < cell[1]; ++y) {
-        const std::size_t row = within(y - gutter, size[1]) * source.height / size[1];
+        const Taps rows = taps_at(y - gutter, size[1], source.height, texture);
         for (int x = 0; x < cell[0]; ++x) {
-            const std::size_t column = within(x - gutter, size[0]) * source.width / size[0];
-            std::copy_n(&source.rgba[4 * ((row * source.width) + column)], 4,
-                        &atlas.rgba[4 * ((static_cast<std::size_t>(place.top + y) * atlas.width) + place.left + x)]);
+            const Taps columns = taps_at(x - gutter, size[0], source.width, texture);
+            std::uint8_t* texel =
+                &atlas.rgba[4 * ((static_cast<std::size_t>(place.top + y) * atlas.width) + place.left + x)];
+            for (std::size_t c = 0; c < 4; ++c) {
+                const auto along = [&](std::size_t row) {
+                    const std::uint8_t* line = &source.rgba[(4 * row * source.width) + c];
+                    return std::lerp(line[4 * columns.first], line[4 * columns.second], columns.share);
+                };
+                texel[c] = static_cast<std::uint8_t>(
+                    std::lround(std::lerp(along(rows.first), along(rows.second), rows.share)));
+            }
         }
     }
 }
@@ -119,9 +143,8 @@ void fill_page(Model& model, const std::vector<std::pair<Member, ShelfPlace>>& m
         for (const auto& [member, place] : members) {
             const Texture& texture = model.textures[model.materials[member.material].slots[slot].texture];
             const Image& image = model.images[texture.image];
-            about_image(image, [&] {
-                paint_cell(decode_image(image.bytes.view()), texture.repeats, member.size, place, atlas);
-            });
+            about_image(image,
+                        [&] { paint_cell(decode_image(image.bytes.view()), texture, member.size, place, atlas); });
         }
         atlases[slot] = Blob(encode_png(atlas));
     });

@@ -157,7 +157,7 @@ test('corpus models play a clip that is in no pool, and roll their wheels', corp
 
     await page.goto(`${site.origin}/${assetHash('corpus/truck')}`);
     const wheel = assetOf(yard, 'corpus/truck').sidecar.parts[0].name;
-    assert.equal(await readingOf(page, wheel), '0°');
+    await eventually(async () => assert.equal(await readingOf(page, wheel), '0°'));
     await press(page, 'Play');
     await eventually(async () => assert.notEqual(await readingOf(page, wheel), '0°'));
   }),
