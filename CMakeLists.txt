@@ -38,6 +38,8 @@ target_link_libraries(shipshape_cli PRIVATE shipshape CLI11::CLI11 fmt::fmt indi
 target_compile_definitions(shipshape_cli PRIVATE SHIPSHAPE_VERSION="${PROJECT_VERSION}")
 # It only parses flags and prints.
 target_compile_options(shipshape_cli PRIVATE -O0)
+# The linker keeps the first copy of a template that it meets, which must be the library's optimised one.
+target_link_options(shipshape_cli PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:shipshape>,--no-whole-archive")
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)
