@@ -78,6 +78,8 @@ void publish_manifest(const Library& library, Manifest manifest, const BuildOpti
     const Path path = options.output / manifest_name;
     std::optional<FolderLock> lock;
     if (!options.check) lock.emplace(options.output);
+    // With nothing failed, nothing is taken from the old one.
+    if (report.errors.empty() && file_holds(path, bytes_of(write_manifest(manifest)))) return;
     const Manifest previous = previous_manifest(path);
     keep_failed(library.sources, previous.assets, manifest.assets);
     keep_failed(library.drawn, previous.sprites, manifest.sprites);
@@ -122,12 +124,12 @@ void refuse_bad_shard(const Shard& shard, const Cache& cache) {
 
 BuildReport build_library(const BuildOptions& options) {
     const Library library = find_sources(options.source);
-    refuse_bad_output(options, library);
-    // Flags that no asset could be built with, and a manifest that is not ours to replace, stop the build at once.
+    // A bad output folder, flags that no asset could be built with, and a manifest that is not ours to replace, stop
+    // the build at once.
     BuildOptions flags = options;
     if (!flags.target) flags.target = Target::web;
-    choose_recipe(Settings(), flags);
-    previous_manifest(options.output / manifest_name);
+    in_parallel({[&] { refuse_bad_output(options, library); }, [&] { choose_recipe(Settings(), flags); },
+                 [&] { previous_manifest(options.output / manifest_name); }});
 
     Workshop workshop{Cache(choose_shelf(options))};
     if (options.shard) refuse_bad_shard(*options.shard, workshop.cache);
