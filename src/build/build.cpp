@@ -78,13 +78,14 @@ void publish_manifest(const Library& library, Manifest manifest, const BuildOpti
     const Path path = options.output / manifest_name;
     std::optional<FolderLock> lock;
     if (!options.check) lock.emplace(options.output);
-    // With nothing failed, nothing is taken from the old one.
-    if (report.errors.empty() && file_holds(path, bytes_of(write_manifest(manifest)))) return;
-    const Manifest previous = previous_manifest(path);
-    keep_failed(library.sources, previous.assets, manifest.assets);
-    keep_failed(library.drawn, previous.sprites, manifest.sprites);
+    if (!report.errors.empty()) {
+        const Manifest kept = previous_manifest(path);
+        keep_failed(library.sources, kept.assets, manifest.assets);
+        keep_failed(library.drawn, kept.sprites, manifest.sprites);
+    }
     const std::string text = write_manifest(manifest);
     if (file_holds(path, bytes_of(text))) return;
+    const Manifest previous = previous_manifest(path);
     if (options.check) {
         report.differences.push_back(difference(path));
         return;
