@@ -6,7 +6,7 @@ import { examplesFolder, program } from '../tests/js/locations.ts';
 import { assertStatus, shipshape } from '../tests/js/program.ts';
 import { readJson } from '../tests/js/release.ts';
 import { writeModel } from '../tests/js/scenes/wagon.ts';
-import { openDarkroom } from '../tests/js/sprites/darkroom.ts';
+import { openReferenceRenderer } from '../tests/js/sprites/reference-renderer.ts';
 import { momentsOf, sidecarOf } from '../tests/js/sprites/moments.ts';
 import { union } from '../tests/js/sprites/picture.ts';
 import { boundsOf, type SpriteData } from '../tests/js/sprites/sprite.ts';
@@ -47,16 +47,16 @@ export async function bakeTable(repeats: number, scratch: string): Promise<strin
   const window = union(sprite.cells.map(({ w, h }) => ({ x: 0, y: 0, w, h })));
 
   mkdirSync(served, { recursive: true });
-  const darkroom = await openDarkroom(served);
+  const reference = await openReferenceRenderer(served);
   const rounds: number[][] = [];
   try {
     // They take turns, so that a busy machine slows all alike.
     while (rounds.length < repeats) {
-      const stock_s = await darkroom.time({ model, animations, lens: sprite.baked!, window, moments });
+      const stock_s = await reference.time({ model, animations, lens: sprite.baked!, window, moments });
       rounds.push([stock_s, ...Object.values(variants).map((more) => measure([program, ...args, ...more])!.wall_s)]);
     }
   } finally {
-    await darkroom.close();
+    await reference.close();
   }
 
   const labels = [`three.js: drawing at ${window.w} × ${window.h} and reading back only`, ...Object.keys(variants)];

@@ -60,14 +60,14 @@ function withoutClips(file: Uint8Array): Buffer {
 }
 
 /** The next call replaces the files. */
-function buildTopRung(glb: Uint8Array, scratch: string): Files & { size: Size } {
+function buildBestLod(glb: Uint8Array, scratch: string): Files & { size: Size } {
   const home = join(scratch, 'bytes');
   const [source, out] = [join(home, 'model.glb'), join(home, 'out')];
   rmSync(home, { recursive: true, force: true });
   mkdirSync(home);
   writeFileSync(source, glb);
   assertStatus(shipshape('build', source, '-o', out, '--tiers', '1024', '--textures', 'keep', '--no-cache'), 0);
-  const [{ model, animations }] = readRelease(home, out)[0].rungs;
+  const [{ model, animations }] = readRelease(home, out)[0].lods;
   const size = sizeOf(...(animations ? [model, animations] : [model]).map((path) => readFileSync(path)));
   return { model, animations, size };
 }
@@ -76,13 +76,13 @@ async function matchGeometry(file: Uint8Array, scratch: string): Promise<Omit<Ma
   const glb = withoutClips(file);
   const source = await rigOf(glb);
   const errorOf = deviationFrom(source);
-  const built = buildTopRung(glb, scratch);
-  const rung = await loadRig(built);
-  const error = errorOf(rung);
+  const built = buildBestLod(glb, scratch);
+  const lod = await loadRig(built);
+  const error = errorOf(lod);
 
   const tuner = gltfpackTuner(glb, async (packed) => errorOf(await rigOf(packed)), error);
   const untuned = await tuner.attempt([]);
-  if (surfaceOf(rung).length < 0.99 * surfaceOf(source).length) {
+  if (surfaceOf(lod).length < 0.99 * surfaceOf(source).length) {
     const rounded = (flag: string): string => (Number(flag) ? String(Number(Number(flag).toPrecision(3))) : flag);
     for (const dial of dials) await tuner.tighten(untuned, [times(63, (i) => ['-sp', ...dial(i / 63).map(rounded)])]);
   }
@@ -98,8 +98,8 @@ async function matchGeometry(file: Uint8Array, scratch: string): Promise<Omit<Ma
 /** What the clips add to each tool's files. */
 async function matchClips(glb: Uint8Array, scratch: string): Promise<Omit<Match, 'name'>> {
   const errorOf = motionErrorFrom(await rigOf(glb), await rigOf(glb));
-  const still = buildTopRung(withoutClips(glb), scratch).size;
-  const built = buildTopRung(glb, scratch);
+  const still = buildBestLod(withoutClips(glb), scratch).size;
+  const built = buildBestLod(glb, scratch);
   const error = errorOf(await loadRig(built));
 
   const tuner = gltfpackTuner(glb, async (packed) => errorOf(await rigOf(packed)), error);

@@ -2,7 +2,7 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import type { CadManifest } from '../tests/js/cad/workshop.ts';
+import type { CadManifest } from '../tests/js/cad/project.ts';
 import { cadExamplesFolder, program } from '../tests/js/locations.ts';
 import { readJson } from '../tests/js/release.ts';
 import { times } from '../tests/js/scenes/dice.ts';

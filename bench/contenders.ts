@@ -31,11 +31,11 @@ function folderIn(out: string, name: string | number): string {
 }
 
 /** `share` is of the source's triangles. Dropping a few that have no area is not simplifying. */
-function rungsToMatch({ triangles, out, ours }: Job): { tier: number; share?: string; path: string }[] {
-  return readRelease('', ours)[0].rungs.map((rung) => ({
-    tier: rung.tier,
-    share: rung.triangles < 0.99 * triangles ? (rung.triangles / triangles).toFixed(4) : undefined,
-    path: join(folderIn(out, rung.tier), 'model.glb'),
+function lodsToMatch({ triangles, out, ours }: Job): { tier: number; share?: string; path: string }[] {
+  return readRelease('', ours)[0].lods.map((lod) => ({
+    tier: lod.tier,
+    share: lod.triangles < 0.99 * triangles ? (lod.triangles / triangles).toFixed(4) : undefined,
+    path: join(folderIn(out, lod.tier), 'model.glb'),
   }));
 }
 
@@ -82,13 +82,13 @@ export const shipshapeTexturesOnly = (flags: string): Contender => ({
 export const gltfTransformMeshopt: Contender = {
   label: '`gltf-transform meshopt`',
   commands: (job) =>
-    rungsToMatch(job).map(({ path }) => [process.execPath, gltfTransformScript, 'meshopt', job.model, path]),
+    lodsToMatch(job).map(({ path }) => [process.execPath, gltfTransformScript, 'meshopt', job.model, path]),
 };
 
 export const gltfTransformOptimize: Contender = {
   label: '`gltf-transform optimize --texture-compress webp`, once a tier',
   commands: (job) =>
-    rungsToMatch(job).map(({ tier, share, path }) => [
+    lodsToMatch(job).map(({ tier, share, path }) => [
       ...[process.execPath, gltfTransformScript, 'optimize', job.model, path],
       ...['--texture-compress', 'webp', '--texture-size', String(tier)],
       ...(share ? ['--simplify-ratio', share, '--simplify-error', String(errorBounds[tier])] : ['--simplify', 'false']),
@@ -98,7 +98,7 @@ export const gltfTransformOptimize: Contender = {
 const gltfpack = (label: string, start: string[], more: string[] = []): Contender => ({
   label,
   commands: (job) =>
-    rungsToMatch(job).map(({ share, path }) => [
+    lodsToMatch(job).map(({ share, path }) => [
       ...[...start, '-i', job.model, '-o', path, ...rivalFlags, ...more],
       ...(share ? ['-si', share] : []),
     ]),

@@ -57,8 +57,8 @@ async function kitCrowd(outFolder: string, modelId: string): Promise<Crowd & { k
   return { kit, scene, units, update };
 }
 
-async function mixerCrowd({ rungs }: Asset): Promise<Crowd> {
-  const { scene: model, clips } = await loadRig(rungs[0]);
+async function mixerCrowd({ lods }: Asset): Promise<Crowd> {
+  const { scene: model, clips } = await loadRig(lods[0]);
   const units = times(count, () => clone(model));
   const mixers = units.map((unit, i) => {
     const { file, index } = clips.find(({ name }) => name === (walks(i) ? 'Walk' : 'Idle'))!;

@@ -13,7 +13,7 @@ export interface Product {
 /** Shipshape's are in its manifest. A peer is told to write each in a folder named for its tier. */
 export function productsIn(out: string): Product[] {
   if (existsSync(join(out, 'manifest.json'))) {
-    return readRelease('', out)[0].rungs.map(({ tier, model }) => ({ tier, path: model }));
+    return readRelease('', out)[0].lods.map(({ tier, model }) => ({ tier, path: model }));
   }
   return globSync('*/*.{glb,ktx2}', { cwd: out }).map((path) => ({
     tier: Number(dirname(path)),

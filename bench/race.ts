@@ -32,7 +32,7 @@ export interface Totals extends Usage {
   bytes: number;
   imageBytes: number;
   triangles: number;
-  /** The mean over the rungs of each one's largest, as a share of the diagonal. */
+  /** The mean over the LODs of each one's largest, as a share of the diagonal. */
   error: number;
   psnr_db: number;
 }

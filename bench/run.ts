@@ -12,11 +12,11 @@ import { clipBytesSection, geometryBytesSection } from './bytes.ts';
 import { cadTable } from './cad.ts';
 import { basisuProgram, nativeGltfpackProgram } from './contenders.ts';
 import { crowdTable } from './crowd.ts';
-import { gateTable } from './gate.ts';
+import { verifyTable } from './verify.ts';
 import { folderOr, type Options } from './inputs.ts';
 import { kitTable } from './kit.ts';
 import { growthSection, rebuildSection } from './scale.ts';
-import { effortSection, etc1sSection, ktx2Section, oneRungSection, webpSection } from './speed.ts';
+import { effortSection, etc1sSection, ktx2Section, oneLodSection, webpSection } from './speed.ts';
 import { splitTable } from './split.ts';
 import { triangleTable } from './triangles.ts';
 
@@ -34,9 +34,9 @@ const timed =
     run(repeats, scratch);
 
 const speedParts: Part[] = [
-  { name: 'rung', about: 'one rung, beside gltf-transform and gltfpack', needs: ['gltfpack'], run: oneRungSection },
-  { name: 'webp', about: 'four rungs with WebP, beside gltf-transform', run: webpSection },
-  { name: 'etc1s', about: 'four rungs with ETC1S, beside basisu', needs: ['basisu-tool'], run: etc1sSection },
+  { name: 'lod', about: 'one LOD, beside gltf-transform and gltfpack', needs: ['gltfpack'], run: oneLodSection },
+  { name: 'webp', about: 'four LODs with WebP, beside gltf-transform', run: webpSection },
+  { name: 'etc1s', about: 'four LODs with ETC1S, beside basisu', needs: ['basisu-tool'], run: etc1sSection },
   { name: 'ktx2', about: 'the same with ETC1S or UASTC, as by default', needs: ['basisu-tool'], run: ktx2Section },
   { name: 'geometry', about: 'bytes of geometry at equal error, beside gltfpack', run: geometryBytesSection },
   { name: 'clips', about: 'bytes of clips at equal error, beside gltfpack', run: clipBytesSection },
@@ -53,9 +53,9 @@ const parts: Part[] = [
     run: (options) => triangleTable(folderOr(options, corpusFolder), options.scratch),
   },
   {
-    name: 'gate',
+    name: 'verify',
     about: 'what verify reads from nginx',
-    run: ({ models, assets = 300, scratch }) => gateTable(models, assets, scratch),
+    run: ({ models, assets = 300, scratch }) => verifyTable(models, assets, scratch),
   },
   { name: 'split', about: 'time to cut a part free, at two sizes', run: timed(splitTable) },
   { name: 'cad', about: 'time to import from OpenSCAD, cold and changed', needs: ['openscad'], run: timed(cadTable) },
@@ -71,7 +71,7 @@ ${parts.map(({ name, about }) => `  ${name.padEnd(17)}${about}`).join('\n')}
 
   --models DIR     measure these in place of the corpus and the generated download
   --repeats N      runs of each command, of which the median counts (3)
-  --assets N       the size of a generated library (1,000, or 300 for gate)
+  --assets N       the size of a generated library (1,000, or 300 for verify)
   --triangles N    of the generated download (500,000)
   --side PIXELS    of its three textures (2048)`;
 

@@ -7,7 +7,7 @@ import { times } from '../tests/js/scenes/dice.ts';
 import { generatedModel, type Options } from './inputs.ts';
 import { propDescription, writeLibrary } from './library.ts';
 import { table, whole } from './markdown.ts';
-import { writeRepertoire } from './repertoire.ts';
+import { writeRepertoire } from './clip-library.ts';
 import { type Target, targetTable } from './targets.ts';
 import { measured, typical, type Usage } from './usage.ts';
 
@@ -98,7 +98,7 @@ export async function growthSection(options: Options): Promise<string> {
   }
   return [
     '### Ten times the work',
-    table(['Four rungs, with a cold cache', ...heading], rows),
+    table(['Four LODs, with a cold cache', ...heading], rows),
     targetTable(targets),
     `Both sizes pay the same fixed costs, such as start-up and the mesh that the clips move, so a ratio can be under ten. \
 Textures are kept, except in the library.`,

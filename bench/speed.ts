@@ -18,17 +18,17 @@ const heavy = 'heavy/*.glb';
 /** KTX2 takes seconds an image. These have seven images, as PNG and JPEG. */
 const fewImages = 'heavy/{ExplodingBarrel,VintageFan,trellis_elephant}.glb';
 
-const oneRungFlags = '--tiers 1024 --textures keep';
+const oneLodFlags = '--tiers 1024 --textures keep';
 
-const oneRung: Race = {
-  title: 'One rung, textures kept',
+const oneLod: Race = {
+  title: 'One LOD, textures kept',
   contenders: [
-    shipshape(oneRungFlags),
+    shipshape(oneLodFlags),
     gltfTransformMeshopt,
     npmGltfpack,
     nativeGltfpack,
-    { ...shipshape(`${oneRungFlags} -j 1`), label: 'Shipshape, on one thread' },
-    shipshapeUnsimplified(oneRungFlags),
+    { ...shipshape(`${oneLodFlags} -j 1`), label: 'Shipshape, on one thread' },
+    shipshapeUnsimplified(oneLodFlags),
   ],
   judged: { surface: true, textures: false },
   targets: ([ours, transform, npm, native, , unsimplified]) => [
@@ -43,7 +43,7 @@ The peers use one thread and measure nothing, and two of them start Node.js.`,
 };
 
 const webp: Race = {
-  title: 'Four rungs, WebP',
+  title: 'Four LODs, WebP',
   contenders: [shipshape('--textures webp'), gltfTransformOptimize],
   judged: { surface: true, textures: true },
   targets: ([ours, transform]) => [
@@ -71,9 +71,9 @@ const ktx2Race = (title: string, flags: string, codecs: string): Race => ({
 them, so CPU seconds are the fairer measure of the work. It decodes each image again for each tier, and touches no geometry.`,
 });
 
-const etc1s = ktx2Race('Four rungs, ETC1S', '--textures etc1s', '`basisu` is at its defaults: quality 128, effort 1.');
+const etc1s = ktx2Race('Four LODs, ETC1S', '--textures etc1s', '`basisu` is at its defaults: quality 128, effort 1.');
 const ktx2 = ktx2Race(
-  'Four rungs, KTX2 as by default',
+  'Four LODs, KTX2 as by default',
   '--textures ktx2',
   '`basisu` is at its defaults, with `-uastc` (level 2) for the images where we chose UASTC.',
 );
@@ -82,7 +82,7 @@ const effort: Race = {
   title: 'What effort buys',
   contenders: ['default', 'fast', 'best'].map((level) => shipshape(`--effort ${level}`)),
   judged: { surface: true, textures: true },
-  caveat: 'Four rungs with KTX2 textures. Every level keeps the same bounds on error.',
+  caveat: 'Four LODs with KTX2 textures. Every level keeps the same bounds on error.',
 };
 
 const section =
@@ -90,7 +90,7 @@ const section =
   async (options: Options): Promise<string> =>
     raceSection(race, await modelSets(options, pattern), options);
 
-export const oneRungSection = section(oneRung, heavy);
+export const oneLodSection = section(oneLod, heavy);
 export const webpSection = section(webp, heavy);
 export const etc1sSection = section(etc1s, fewImages);
 export const ktx2Section = section(ktx2, fewImages);

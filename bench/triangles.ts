@@ -1,4 +1,4 @@
-// Triangles in our lighter rungs, against those that `gltfpack -sp` needs to be as near the source.
+// Triangles in our lighter LODs, against those that `gltfpack -sp` needs to be as near the source.
 import { join } from 'node:path';
 
 import { deviationFrom, somePoses } from '../tests/js/oracle/deviation.ts';
@@ -23,7 +23,7 @@ interface Match {
 }
 
 /** Clips in a file of their own are left aside: gltfpack would not see them. */
-async function compare({ id, source: { model }, rungs }: Asset): Promise<Match[]> {
+async function compare({ id, source: { model }, lods }: Asset): Promise<Match[]> {
   const source = await loadRig({ model });
   if (surfaceOf(source).length < fewestTriangles) return [];
   console.error(`Triangles: ${id}`);
@@ -31,9 +31,9 @@ async function compare({ id, source: { model }, rungs }: Asset): Promise<Match[]
   const errorOf = (copy: Rig) => Math.max(...deviations.map((deviation) => deviation(copy)));
   const fewestWithin = gltfpackSearch(await selfContainedGlb(model), errorOf);
   const matches: Match[] = [];
-  for (const rung of rungs) {
-    const copy = await loadRig(rung);
-    matches.push({ id, tier: rung.tier, ours: surfaceOf(copy).length, theirs: await fewestWithin(errorOf(copy)) });
+  for (const lod of lods) {
+    const copy = await loadRig(lod);
+    matches.push({ id, tier: lod.tier, ours: surfaceOf(copy).length, theirs: await fewestWithin(errorOf(copy)) });
   }
   return matches;
 }
@@ -46,7 +46,7 @@ function summary(label: string, matches: Match[]): string[] {
 }
 
 export async function triangleTable(sourceFolder: string, scratch: string): Promise<string> {
-  const out = join(scratch, 'ladder');
+  const out = join(scratch, 'lods');
   assertStatus(
     shipshape('build', sourceFolder, '-o', out, '--tiers', tiers.join(), '--textures', 'keep', '--no-cache'),
     0,
@@ -64,7 +64,7 @@ export async function triangleTable(sourceFolder: string, scratch: string): Prom
   return [
     '### Triangles at equal error',
     table(
-      ['Tier', 'Shipshape', '`gltfpack -sp`', 'Ratio of totals', 'Geometric mean', 'Rungs where we keep no more'],
+      ['Tier', 'Shipshape', '`gltfpack -sp`', 'Ratio of totals', 'Geometric mean', 'LODs where we keep no more'],
       [
         ...tiers.map((tier) =>
           summary(
@@ -76,7 +76,7 @@ export async function triangleTable(sourceFolder: string, scratch: string): Prom
       ],
     ),
     table(
-      ['Our worst rungs', 'Tier', 'Shipshape', '`gltfpack -sp`', 'Ratio'],
+      ['Our worst LODs', 'Tier', 'Shipshape', '`gltfpack -sp`', 'Ratio'],
       worst.map(({ id, tier, ours, theirs }) => [id, String(tier), whole(ours), whole(theirs), ratio(ours / theirs)]),
     ),
     ...notes,

@@ -4,7 +4,6 @@ foreach(package meshoptimizer draco libavif embree Eigen3 TBB CLI11 nlohmann_jso
 endforeach()
 find_package(CURL REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(shipshape_pc REQUIRED IMPORTED_TARGET libwebp libxxhash)
@@ -14,5 +13,5 @@ include(${CMAKE_CURRENT_LIST_DIR}/basisu.cmake)
 
 set(shipshape_dependencies
   meshoptimizer::meshoptimizer draco::draco avif embree Eigen3::Eigen TBB::tbb nlohmann_json::nlohmann_json fmt::fmt
-  libjpeg-turbo::turbojpeg PNG::PNG PkgConfig::shipshape_pc basisu::basisu CURL::libcurl OpenSSL::Crypto Iconv::Iconv
+  libjpeg-turbo::turbojpeg PNG::PNG PkgConfig::shipshape_pc basisu::basisu CURL::libcurl OpenSSL::Crypto
   pugixml::pugixml assimp::assimp Qhull::qhull_r)

@@ -37,6 +37,7 @@ fi
 if ((${#web[@]})); then
     check prettier prettier --log-level warn --check "${web[@]}"
     check tsc tsc
+    check import-cycles node scripts/import-cycles.ts "${web[@]}"
     check eslint eslint --max-warnings 0 "${web[@]}"
 fi
 if ((${#cpp[@]})); then
@@ -44,6 +45,6 @@ if ((${#cpp[@]})); then
     check clang-tidy tidy "${cpp[@]}"
 fi
 if ((${#failed[@]})); then
-    echo "dev: lint failed: ${failed[*]} (./dev format mends clang-format and prettier)" >&2
+    echo "dev: lint failed: ${failed[*]} (./dev format fixes clang-format and prettier)" >&2
     exit 1
 fi

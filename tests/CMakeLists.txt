@@ -2,6 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+shipshape_batch(test_sources 100000)
 add_executable(shipshape_tests ${test_sources})
 target_include_directories(shipshape_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(shipshape_tests PRIVATE shipshape ${shipshape_dependencies} GTest::gmock_main)
@@ -11,6 +12,7 @@ target_compile_definitions(shipshape_tests PRIVATE
 target_compile_options(shipshape_tests PRIVATE -O0)
 target_precompile_headers(shipshape_tests PRIVATE
   <filesystem> <random> <Eigen/Geometry> <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <nlohmann/json.hpp>)
+shipshape_compile_headers_together(shipshape_tests)
 add_dependencies(shipshape_tests shipshape_cli)
 gtest_discover_tests(shipshape_tests DISCOVERY_MODE PRE_TEST)
 

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <regex>
 
 #include <gmock/gmock.h>
 
@@ -9,19 +10,61 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The row of each folder under `src`. Some have no code yet.
-const std::map<std::string, int> row_of{
-    {"base", 0},   {"model", 1},  {"gltf", 2},     {"image", 2},    {"net", 2},      {"geometry", 3}, {"contract", 4},
-    {"edit", 5},   {"render", 5}, {"import", 6},   {"package", 6},  {"optimize", 6}, {"sprite", 6},   {"prepare", 7},
-    {"verify", 8}, {"build", 9},  {"controls", 9}, {"publish", 10}, {"serve", 10},   {"cli", 11}};
+const std::vector<std::vector<std::string>> rows{{"platform"},
+                                                 {"base"},
+                                                 {"model"},
+                                                 {"gltf", "image", "net"},
+                                                 {"geometry"},
+                                                 {"contract"},
+                                                 {"formats"},
+                                                 {"edit", "render"},
+                                                 {"segment"},
+                                                 {"import", "cad", "package", "sprite"},
+                                                 {"lod", "texture", "anim"},
+                                                 {"prepare"},
+                                                 {"verify"},
+                                                 {"pipeline", "selftest"},
+                                                 {"commands", "publish"},
+                                                 {"serve"},
+                                                 {"cli"}};
+
+/// -1 for a folder that is in none.
+int row_of(const std::string& folder) {
+    const auto found = std::ranges::find_if(rows, [&](const auto& row) { return std::ranges::count(row, folder) > 0; });
+    return found == rows.end() ? -1 : static_cast<int>(found - rows.begin());
+}
 
 /// The public headers, `shipshape/`, hold only plain declarations, which every folder may use.
 bool may_include(const std::string& folder, const std::string& other) {
     if (other == folder || other == "shipshape") return true;
-    if (!row_of.contains(folder) || !row_of.contains(other)) return false;
-    // The gate must not share a mistake with what it judges, even by way of `prepare`.
-    if (other == "optimize" && row_of.at(folder) <= row_of.at("verify")) return false;
-    return row_of.at(other) < row_of.at(folder);
+    // `verify` must not share a mistake with the lossy passes that it judges, even by way of `prepare`.
+    if (row_of(other) == row_of("lod") && row_of(folder) <= row_of("verify")) return false;
+    return row_of(other) >= 0 && row_of(other) < row_of(folder);
+}
+
+/// Any header with an extension that no library here has is taken for the operating system's.
+bool may_include_library(const std::string& folder, const std::string& header) {
+    static const std::map<std::string, std::regex> own_libraries{
+        {"base", std::regex(R"(xxhash\.h)")},
+        {"gltf", std::regex("draco/.*")},
+        {"image", std::regex(R"((avif|basisu|webp)/.*|(png|turbojpeg|zlib|zstd)\.h)")},
+        {"net", std::regex("curl/.*")},
+        {"geometry", std::regex("(embree4|libqhull_r)/.*")},
+        {"import", std::regex("assimp/.*")},
+        {"cad", std::regex("openssl/.*")},
+        {"serve", std::regex(R"(httplib\.h)")},
+        {"cli", std::regex("(CLI|indicators)/.*")}};
+    static const std::regex anywhere(R"([a-z_]+|(boost|Eigen|fmt|nlohmann)/.*|meshoptimizer\.h|pugixml\.hpp)");
+    const auto own = own_libraries.find(folder);
+    return folder == "platform" || std::regex_match(header, anywhere) ||
+           (own != own_libraries.end() && std::regex_match(header, own->second));
+}
+
+/// Those that the standard headers bring with them, and that differ from one system to the next.
+bool calls_the_system(const std::string& line) {
+    static const std::regex call(
+        R"((^|[^\w.>])(getenv|setenv|system|signal|fopen|popen|fileno|fseeko|mkdtemp|realpath|isatty|sysconf)\(|\b(errno|environ|random_device)\b|\.native\(\))");
+    return std::regex_search(line.substr(0, line.find("//")), call);
 }
 
 void expect_layered(const fs::path& root) {
@@ -29,21 +72,24 @@ void expect_layered(const fs::path& root) {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
         if (!entry.is_regular_file()) continue;
         const std::string folder = entry.path().lexically_relative(root).begin()->string();
-        EXPECT_TRUE(row_of.contains(folder) || folder == "shipshape") << folder << " is in no row";
+        EXPECT_TRUE(row_of(folder) >= 0 || folder == "shipshape") << folder << " is in no row";
         std::ifstream file(entry.path());
         for (std::string line; std::getline(file, line);) {
+            const bool may_call = line.find_first_of("(;") != std::string::npos && folder != "platform";
+            EXPECT_FALSE(may_call && calls_the_system(line)) << entry.path() << ": " << line;
+            if (!line.starts_with("#include ")) continue;
             const std::size_t start = line.find_first_of("\"<") + 1;
-            if (!line.starts_with("#include ") || start == 0) continue;
-            const std::string other = line.substr(start, line.find('/') - start);
-            if (line[start - 1] == '<' && !fs::is_directory(fs::path(SHIPSHAPE_ROOT) / "src" / other)) continue;
+            const std::string header = line.substr(start, line.find_first_of("\">", start) - start);
             ++includes;
-            EXPECT_TRUE(may_include(folder, other)) << entry.path() << ": " << line;
+            EXPECT_TRUE(line[start - 1] == '<' ? may_include_library(folder, header)
+                                               : may_include(folder, header.substr(0, header.find('/'))))
+                << entry.path() << ": " << line;
         }
     }
     EXPECT_GT(includes, 0);
 }
 
-TEST(Layering, AFolderIncludesOnlyFromTheRowsAboveItsOwn) {
+TEST(Layering, AFolderIncludesOnlyFromTheRowsAboveItsOwnAndOnlyPlatformCallsTheSystem) {
     expect_layered(fs::path(SHIPSHAPE_ROOT) / "src");
 }
 
@@ -51,11 +97,20 @@ TEST(Layering, ThePublicHeadersIncludeNothingPrivate) {
     expect_layered(fs::path(SHIPSHAPE_ROOT) / "include");
 }
 
-TEST(Layering, TheRuleRefusesNeighboursLowerRowsAndTheOptimiserInTheGate) {
-    EXPECT_TRUE(may_include("build", "optimize"));
-    EXPECT_FALSE(may_include("verify", "optimize"));
+TEST(Layering, TheRuleRefusesNeighboursLowerRowsAndLossyPassesInVerify) {
+    EXPECT_TRUE(may_include("pipeline", "lod"));
+    EXPECT_FALSE(may_include("verify", "texture"));
     EXPECT_FALSE(may_include("gltf", "image"));
     EXPECT_FALSE(may_include("model", "geometry"));
+}
+
+TEST(Layering, TheRuleRefusesSystemHeadersAndCallsAndAnotherFoldersLibrary) {
+    EXPECT_TRUE(may_include_library("platform", "unistd.h"));
+    EXPECT_FALSE(may_include_library("base", "unistd.h"));
+    EXPECT_FALSE(may_include_library("gltf", "curl/curl.h"));
+    EXPECT_FALSE(may_include_library("gltf", "openssl/evp.h"));
+    EXPECT_TRUE(calls_the_system(R"(const char* home = std::getenv("HOME");)"));
+    EXPECT_FALSE(calls_the_system("report.system(1);  // not errno"));
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ it('cuts parts free', async () => {
   passes('split', machine.path, '--auto', '--preview', join(folder, 'cut.png'), '-j', '4');
 });
 
-it('shares a cache in a bucket, syncs, and gates what is served', async (test) => {
+it('shares a cache in a bucket, syncs, and verifies what is served', async (test) => {
   const minio = await startMinio(scratchFolder('minio'));
   test.after(() => minio.stop());
   await minio.makeBucket('threads');

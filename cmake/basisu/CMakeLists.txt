@@ -29,6 +29,10 @@ endif()
 
 file(GLOB sources "${BASISU_SOURCE_DIR}/encoder/*.cpp" "${BASISU_SOURCE_DIR}/encoder/3rdparty/*.cpp")
 list(FILTER sources EXCLUDE REGEX "wasm[^/]*$")
+# The encoder links to these, but Shipshape never uses their formats.
+set(unused ${sources})
+list(FILTER unused INCLUDE REGEX "(astc_[hl]dr_[^/]*|uastc_hdr[^/]*|jpgd|pvpngreader|pvrtc1_4|ssim|3rdparty/[^/]*)\\.cpp$")
+set_source_files_properties(${unused} PROPERTIES COMPILE_OPTIONS -Og)
 add_library(basisu STATIC "${BASISU_SOURCE_DIR}/transcoder/basisu_transcoder.cpp" ${sources})
 set_target_properties(basisu PROPERTIES CXX_STANDARD 17 CXX_SCAN_FOR_MODULES OFF POSITION_INDEPENDENT_CODE ON)
 # Without NDEBUG, a damaged file trips an assertion instead of returning an error.

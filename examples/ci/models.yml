@@ -1,4 +1,4 @@
-# Builds and gates the folder models/ on every pull request, and publishes it from main.
+# Builds and verifies the folder models/ on every pull request, and publishes it from main.
 # Copy this to .github/workflows. Set the secrets AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and the variables:
 #   SHIPSHAPE_URL, SHIPSHAPE_SHA256   where you keep the archive that ./dev package made, and its hash
 #   MODELS_BUCKET, MODELS_URL         s3://BUCKET/PREFIX, and the address at which players get it
@@ -51,7 +51,7 @@ jobs:
       - name: Build
         run: shipshape build models -o out
 
-      - name: Gate what was built
+      - name: Verify what was built
         run: shipshape verify models out --deep --junit verdict.xml
 
       - name: Publish
@@ -61,7 +61,7 @@ jobs:
           AWS_SECRET_ACCESS_KEY: ${{ secrets.AWS_SECRET_ACCESS_KEY }}
         run: shipshape sync out "$MODELS_BUCKET" --prune
 
-      - name: Gate what players get
+      - name: Verify what players get
         if: github.event_name == 'push'
         run: shipshape verify models "$MODELS_URL"
 

@@ -1,4 +1,4 @@
-# Builds a large folder models/ on several runners at once, then assembles, gates and publishes it.
+# Builds a large folder models/ on several runners at once, then assembles, verifies and publishes it.
 # Copy this to .github/workflows. Set the secrets AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and the variables:
 #   SHIPSHAPE_URL, SHIPSHAPE_SHA256   where you keep the archive that ./dev package made, and its hash
 #   MODELS_BUCKET, MODELS_URL         s3://BUCKET/PREFIX, and the address at which players get it
@@ -83,7 +83,7 @@ jobs:
           AWS_SECRET_ACCESS_KEY: ${{ secrets.AWS_SECRET_ACCESS_KEY }}
         run: shipshape build models -o out --cache "$MODELS_CACHE"
 
-      - name: Gate what was built
+      - name: Verify what was built
         run: shipshape verify models out --deep
 
       - name: Publish
@@ -92,5 +92,5 @@ jobs:
           AWS_SECRET_ACCESS_KEY: ${{ secrets.AWS_SECRET_ACCESS_KEY }}
         run: shipshape sync out "$MODELS_BUCKET" --prune
 
-      - name: Gate what players get
+      - name: Verify what players get
         run: shipshape verify models "$MODELS_URL"

@@ -1,4 +1,4 @@
-// Builds a folder of models, and gates the result.
+// Builds a folder of models, and verifies the result.
 #include <iostream>
 
 #include <shipshape/build.h>
@@ -14,13 +14,13 @@ int bake(const char* models, const char* out) {
     for (const shipshape::Problem& error : built.errors) std::cerr << to_text(error) << '\n';
     if (!built.errors.empty()) return 2;
     for (const shipshape::AssetReport& asset : built.assets)
-        std::cout << asset.id << ": " << asset.rungs.size() << " rungs\n";
+        std::cout << asset.id << ": " << asset.rungs.size() << " LODs\n";
 
-    shipshape::VerifyOptions gate;
-    gate.source = models;
-    gate.shipped = out;
-    gate.deep = true;
-    const shipshape::VerifyReport verdict = shipshape::verify(gate);
+    shipshape::VerifyOptions check;
+    check.source = models;
+    check.shipped = out;
+    check.deep = true;
+    const shipshape::VerifyReport verdict = shipshape::verify(check);
     if (passed(verdict)) return 0;
     std::cerr << to_json(verdict);
     return 1;

@@ -59,10 +59,12 @@ struct RungReport {
     double error = 0;            ///< As a share of the bounding diagonal.
 };
 
+using LodReport = RungReport;
+
 struct AssetReport {
     std::string id;
     Cost source;
-    std::vector<RungReport> rungs;  ///< From best to lightest.
+    std::vector<LodReport> rungs;  ///< The LODs, from best to lightest.
     std::uint64_t animations_bytes = 0;
     bool cached = false;  ///< Nothing had to be made.
     std::uint64_t sprite_bytes = 0;
@@ -74,11 +76,11 @@ struct BuildReport {
     std::vector<Problem> warnings;
     std::vector<Problem> differences;  ///< Found by `check`.
     std::uint64_t textures_encoded = 0;
-    std::uint64_t rungs_simplified = 0;
+    std::uint64_t rungs_simplified = 0;      ///< LODs that were simplified, and not taken from the cache.
     std::vector<std::string> drawn_sprites;  ///< The ids of those that were shipped.
 };
 
-/// Writes the ladder, sidecar and manifest of every asset. Throws `Error` only for what stops them all.
+/// Writes the LODs, sidecar and manifest of every asset. Throws `Error` only for what stops them all.
 BuildReport build(const BuildOptions& options);
 
 /// As `shipshape build --json` prints it.

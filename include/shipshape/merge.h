@@ -16,7 +16,7 @@ struct MergeOptions {
     std::filesystem::path output;     ///< The folder for `character.glb` and `animations.glb`.
     std::filesystem::path character;  ///< By default, the file that looks most like one.
 
-    bool caster = false;     ///< Deal spell and cast clips to `special_1` to `special_3`.
+    bool caster = false;     ///< Assign spell animations to `special_1` to `special_3`.
     bool worker = false;     ///< Keep harvest, dig and mining clips, as `gather`.
     bool fun_idles = false;  ///< Keep dance, taunt, cheer, wave and spare jump clips, as `idle`.
     bool keep_all = false;

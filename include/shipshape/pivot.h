@@ -28,7 +28,7 @@ struct PivotReport {
     std::vector<Problem> warnings;
 };
 
-/// Restructures a source into bare pivots, without changing its picture. Running it on its own output changes
+/// Restructures a source into empty pivot nodes, without changing its picture. Running it on its own output changes
 /// nothing. Throws `Error`, and then writes nothing.
 PivotReport pivot(const PivotOptions& options);
 

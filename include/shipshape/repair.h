@@ -21,10 +21,10 @@ struct RepairOptions {
 struct RepairedFile {
     std::string shipped;
     std::string output;
-    std::vector<std::string> pivots;  ///< Parts and sockets that were put back in place, or made bare.
+    std::vector<std::string> pivots;  ///< Parts and sockets that were put back in place, or made empty.
     std::vector<std::string> nodes;   ///< Nodes that were lost, and are back.
     bool changed = false;
-    std::vector<Problem> remaining;  ///< Failures of the gate that no change to nodes can mend.
+    std::vector<Problem> remaining;  ///< Failures of `verify` that no change to nodes can fix.
 };
 
 struct RepairReport {

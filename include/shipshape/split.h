@@ -59,8 +59,8 @@ struct SplitReport {
     std::vector<Problem> warnings;
 };
 
-/// Cuts rotors, wheels and arms free from a fused mesh, and hangs each from a bare pivot. Throws `Error`, and then
-/// writes nothing.
+/// Cuts rotors, wheels and arms free from a fused mesh, and hangs each from an empty pivot node. Throws `Error`, and
+/// then writes nothing.
 SplitReport split(const SplitOptions& options);
 
 /// As `shipshape split --json` prints it.

@@ -37,6 +37,7 @@ struct FileVerdict {
     std::vector<Problem> warnings;
     std::optional<double> surface_error;  ///< With `deep`, as a share of the bounding diagonal.
     std::optional<double> motion_error;
+    std::vector<Problem> notices;  ///< Worth knowing, and never a failure, even with `strict`.
 };
 
 struct Traffic {

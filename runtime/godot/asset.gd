@@ -30,9 +30,9 @@ static func open(manifest_path: String, id: String, tier: int) -> Asset:
 	if not asset.error.is_empty():
 		return asset
 	var folder: String = manifest_path.get_base_dir()
-	var rungs: Array = entry["models"]
+	var lods: Array = entry["models"]
 	var files: PackedStringArray = []
-	for file: String in [entry["sidecar"], _rung_for(rungs, tier)["path"], entry.get("animations", "")]:
+	for file: String in [entry["sidecar"], _lod_for(lods, tier)["path"], entry.get("animations", "")]:
 		files.append(folder.path_join(file) if file else "")
 	# Each name holds a hash of its file, so a rebuilt asset is never mistaken for the old.
 	var key: String = "\n".join(files)
@@ -57,11 +57,11 @@ func bounds() -> AABB:
 
 
 ## The best that is no better than [param tier], or else the lightest.
-static func _rung_for(rungs: Array, tier: int) -> Dictionary:
-	for rung: Dictionary in rungs:
-		if rung["tier"] <= tier:
-			return rung
-	return rungs.back()
+static func _lod_for(lods: Array, tier: int) -> Dictionary:
+	for lod: Dictionary in lods:
+		if lod["tier"] <= tier:
+			return lod
+	return lods.back()
 
 
 static func _has_fields(value: Variant, types: Dictionary) -> bool:
@@ -71,8 +71,8 @@ static func _has_fields(value: Variant, types: Dictionary) -> bool:
 	return types.keys().all(func(key: String) -> bool: return typeof(fields.get(key)) == types[key])
 
 
-static func _is_rung(rung: Variant) -> bool:
-	return _has_fields(rung, {"tier": TYPE_FLOAT, "path": TYPE_STRING})
+static func _is_lod(lod: Variant) -> bool:
+	return _has_fields(lod, {"tier": TYPE_FLOAT, "path": TYPE_STRING})
 
 
 func _read_document(path: String, format: String, types: Dictionary) -> Dictionary:
@@ -102,22 +102,22 @@ func _find_entry(manifest_path: String, id: String) -> Dictionary:
 		error = '%s has no asset "%s"; the nearest are %s' % [manifest_path, id, ids.slice(0, 3)]
 		return {}
 	if _has_fields(assets[id], {"sidecar": TYPE_STRING, "models": TYPE_ARRAY}):
-		var rungs: Array = assets[id]["models"]
-		if not rungs.is_empty() and rungs.all(_is_rung):
+		var lods: Array = assets[id]["models"]
+		if not lods.is_empty() and lods.all(_is_lod):
 			return assets[id]
 	error = '%s has a damaged entry for "%s"; build it again' % [manifest_path, id]
 	return {}
 
 
-func _read(sidecar_path: String, rung_path: String, clips_path: String) -> void:
+func _read(sidecar_path: String, lod_path: String, clips_path: String) -> void:
 	var types: Dictionary = {
 		"bounds": TYPE_DICTIONARY, "parts": TYPE_ARRAY, "sockets": TYPE_DICTIONARY, "clips": TYPE_DICTIONARY
 	}
 	sidecar = _read_document(sidecar_path, "shipshape-unit", types)
-	var rung: Glb = Glb.new()
+	var lod: Glb = Glb.new()
 	var shared_clips: Glb = Glb.new()
 	if error.is_empty():
-		error = rung.read(rung_path)
+		error = lod.read(lod_path)
 	if error.is_empty() and clips_path:
 		error = shared_clips.read(clips_path)
 	if not error.is_empty():
@@ -128,14 +128,14 @@ func _read(sidecar_path: String, rung_path: String, clips_path: String) -> void:
 	state.create_animations = false
 	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
 	var root: Node = null
-	if document.append_from_buffer(rung.bytes, "", state) == OK:
-		Looks.mend(state)
+	if document.append_from_buffer(lod.bytes, "", state) == OK:
+		Looks.fix(state)
 		root = document.generate_scene(state)
 	if root == null:
-		error = "Godot cannot read %s; build it again with --target godot" % rung_path
+		error = "Godot cannot read %s; build it again with --target godot" % lod_path
 		return
 	sites = Sites.new(state, root)
-	clips = Clips.new(sidecar, rung, shared_clips, sites, root)
+	clips = Clips.new(sidecar, lod, shared_clips, sites, root)
 	var roles: Dictionary = sidecar.get("roles", {})
 	for index: int in roles.get("paint", []):
 		paints.append(state.get_materials()[index])

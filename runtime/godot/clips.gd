@@ -26,7 +26,7 @@ var _root: Node
 var _rest: Animation = Animation.new()
 
 
-func _init(sidecar: Dictionary, rung: Glb, shared: Glb, sites: Sites, root: Node) -> void:
+func _init(sidecar: Dictionary, lod: Glb, shared: Glb, sites: Sites, root: Node) -> void:
 	_sites = sites
 	_root = root
 	var by_state: Dictionary = sidecar["clips"]
@@ -38,7 +38,7 @@ func _init(sidecar: Dictionary, rung: Glb, shared: Glb, sites: Sites, root: Node
 		for entry: Dictionary in entries:
 			var is_shared: bool = entry["file"] == "animations"
 			var index: int = entry["index"]
-			var animation: Animation = _convert(shared if is_shared else rung, index, twins if is_shared else [])
+			var animation: Animation = _convert(shared if is_shared else lod, index, twins if is_shared else [])
 			animation.length = maxf(0.001, 0.0 + entry["duration"])
 			if state in _REPEATING or (state == "idle" and entries.size() == 1):
 				animation.loop_mode = Animation.LOOP_LINEAR

@@ -1,10 +1,10 @@
 @tool
 extends RefCounted
-## Mends what Godot would draw unlike the source when it reads a glTF at run time.
+## Fixes what Godot would draw unlike the source when it reads a glTF at run time.
 
 
 ## Call it before the scene is generated.
-static func mend(state: GLTFState) -> void:
+static func fix(state: GLTFState) -> void:
 	for material: Material in state.get_materials():
 		_add_mipmaps(material as BaseMaterial3D)
 	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
@@ -24,11 +24,11 @@ static func _add_mipmaps(material: BaseMaterial3D) -> void:
 
 ## The Compatibility renderer takes vertex colours as sRGB, and glTF's are linear.
 static func _with_srgb_colors(mesh: ImporterMesh) -> ImporterMesh:
-	var mended: ImporterMesh = ImporterMesh.new()
-	mended.resource_name = mesh.resource_name
-	mended.set_blend_shape_mode(mesh.get_blend_shape_mode())
+	var fixed: ImporterMesh = ImporterMesh.new()
+	fixed.resource_name = mesh.resource_name
+	fixed.set_blend_shape_mode(mesh.get_blend_shape_mode())
 	for morph: int in mesh.get_blend_shape_count():
-		mended.add_blend_shape(mesh.get_blend_shape_name(morph))
+		fixed.add_blend_shape(mesh.get_blend_shape_name(morph))
 	var has_colors: bool = false
 	for surface: int in mesh.get_surface_count():
 		var arrays: Array = mesh.get_surface_arrays(surface)
@@ -41,7 +41,7 @@ static func _with_srgb_colors(mesh: ImporterMesh) -> ImporterMesh:
 		var morphs: Array[Array] = []
 		for morph: int in mesh.get_blend_shape_count():
 			morphs.append(mesh.get_surface_blend_shape_arrays(surface, morph))
-		mended.add_surface(
+		fixed.add_surface(
 			mesh.get_surface_primitive_type(surface),
 			arrays,
 			morphs,
@@ -50,4 +50,4 @@ static func _with_srgb_colors(mesh: ImporterMesh) -> ImporterMesh:
 			mesh.get_surface_name(surface),
 			mesh.get_surface_format(surface)
 		)
-	return mended if has_colors else mesh
+	return fixed if has_colors else mesh

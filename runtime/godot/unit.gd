@@ -43,7 +43,7 @@ const _Mount := preload("mount.gd")
 	set(value):
 		asset_id = value
 		_reload_soon()
-## The best rung that is no better than this is loaded.
+## The best LOD that is no better than this is loaded.
 @export_enum("1024:1024", "512:512", "256:256", "128:128") var tier: int = 1024:
 	set(value):
 		tier = value

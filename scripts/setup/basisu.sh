@@ -13,7 +13,7 @@ inputs=$({
 } | sha256sum)
 ! is_current "$deps/basisu/made-from" "$inputs" || exit 0
 
-say "Building Basis Universal (about three CPU minutes, once)"
+say "Building Basis Universal (once)"
 export PATH=$env/bin:$PATH
 cmake --fresh -S "$root/cmake/basisu" -B "$deps/basisu-build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
     -DCMAKE_CXX_COMPILER="$env/bin/g++" -DCMAKE_PREFIX_PATH="$env" \

@@ -1,11 +1,13 @@
-// Runs clang-tidy on the files named. Parsing Eigen, JSON and GoogleTest would take most of its time, so they are
-// precompiled; and a file is passed over if nothing that it reads has changed since it was last clean.
+// Runs clang-tidy on the folders of the files named. Parsing and instantiating Eigen, JSON and GoogleTest would take
+// most of its time, so they are precompiled, and the files of a folder are joined into one. A folder is passed over if
+// nothing that it reads has changed since it was last clean.
 import { exec } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 
+import { joinSources } from './join.ts';
 import { readUnits, type Unit } from './units.ts';
 
 const state = 'build-lint/tidy';
@@ -17,18 +19,22 @@ const toolchain = readdirSync('.deps/env/conda-meta').sort().join();
 const digest = (...parts: string[]) => createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 24);
 const quote = (path: string) => `'${path.replaceAll("'", `'\\''`)}'`;
 
-function succeeds(command: string): Promise<boolean> {
+function succeeds(command: string, explain = (text: string) => text): Promise<boolean> {
   return new Promise((done) => {
     exec(command, { maxBuffer: 1 << 28 }, (error, stdout, stderr) => {
-      if (error) process.stderr.write(stdout || stderr);
+      if (error) process.stderr.write(explain(stdout || stderr));
       done(!error);
     });
   });
 }
 
-function cleanMark(unit: Unit): string {
-  const texts = ['.clang-tidy', ...unit.own].map((path) => readFileSync(path, 'utf8'));
-  return join(state, 'clean', digest(toolchain, unit.file, unit.flags, ...texts));
+const batchOf = (unit: Unit) => `${dirname(unit.file)} ${unit.flags}`;
+
+function cleanMark(batch: Unit[]): string {
+  const texts = ['.clang-tidy', ...new Set(batch.flatMap((unit) => unit.own))].map((path) =>
+    readFileSync(path, 'utf8'),
+  );
+  return join(state, 'clean', digest(toolchain, batchOf(batch[0]), ...texts));
 }
 
 /** Precompiles what several of `units`, which share their flags, include. Gives the flag that uses the result. */
@@ -70,17 +76,26 @@ for (const header of named) {
 }
 
 mkdirSync(join(state, 'clean'), { recursive: true });
-const queue = chosen.filter((unit) => !existsSync(cleanMark(unit)));
-console.error(`${queue.length} files to check, ${chosen.length - queue.length} unchanged since they were clean`);
+const batches = [...Map.groupBy(units, batchOf).values()].filter((batch) =>
+  batch.some((unit) => chosen.includes(unit)),
+);
+const queue = batches.filter((batch) => !existsSync(cleanMark(batch))).sort((a, b) => b.length - a.length);
+console.error(`${queue.length} folders to check, ${batches.length - queue.length} unchanged since they were clean`);
 
 const precompiled = new Map<string, Promise<string>>();
 async function work(): Promise<void> {
-  for (let unit = queue.shift(); unit; unit = queue.shift()) {
-    const { file, flags } = unit;
-    const mark = cleanMark(unit);
+  for (let batch = queue.shift(); batch; batch = queue.shift()) {
+    const { flags } = batch[0];
+    const mark = cleanMark(batch);
+    const file = resolve(state, `${digest(batchOf(batch[0]))}.cpp`);
+    const locate = joinSources(
+      batch.map((unit) => unit.file),
+      file,
+    );
     if (!precompiled.has(flags)) precompiled.set(flags, precompile(units.filter((other) => other.flags === flags)));
     const header = await precompiled.get(flags);
-    if (await succeeds(`clang-tidy --quiet ${quote(file)} -- ${driver} ${flags} ${header}`)) writeFileSync(mark, '');
+    if (await succeeds(`clang-tidy --quiet ${quote(file)} -- ${driver} ${flags} ${header}`, locate))
+      writeFileSync(mark, '');
     else process.exitCode = 1;
   }
 }

@@ -1,8 +1,7 @@
 #include "base/cache.h"
 
-#include <cstdlib>
-
 #include "base/fingerprint.h"
+#include "platform/system.h"
 
 namespace shipshape {
 namespace {
@@ -20,7 +19,7 @@ std::string path_of(const std::string& key) {
 
 }  // namespace
 
-CacheShelf folder_shelf(const Path& folder) {
+CacheBackend folder_cache(const Path& folder) {
     const auto read = [folder](const std::string& path) {
         std::optional<Blob> entry;
         std::error_code error;
@@ -39,7 +38,7 @@ CacheShelf folder_shelf(const Path& folder) {
 std::optional<Blob> Cache::get(const std::string& key) {
     if (!is_on() || is_unreadable_) return std::nullopt;
     std::optional<Blob> entry;
-    if (std::optional<Problem> problem = attempt("", [&] { entry = shelf_.read(path_of(key)); })) {
+    if (std::optional<Problem> problem = attempt("", [&] { entry = backend_.read(path_of(key)); })) {
         is_unreadable_ = true;
         std::call_once(first_failure_, [&] { failure_ = std::move(problem); });
     }
@@ -55,7 +54,7 @@ void Cache::put(const std::string& key, ByteView bytes) {
     entry.reserve(checksum_size + bytes.size());
     append(entry, bytes_of(checksum(key, bytes)));
     append(entry, bytes);
-    if (std::optional<Problem> problem = attempt("", [&] { shelf_.write(path_of(key), entry); })) {
+    if (std::optional<Problem> problem = attempt("", [&] { backend_.write(path_of(key), entry); })) {
         is_unwritable_ = true;
         std::call_once(first_failure_, [&] { failure_ = std::move(problem); });
     }
@@ -63,7 +62,7 @@ void Cache::put(const std::string& key, ByteView bytes) {
 
 Problems Cache::warnings() const {
     if (!failure_) return {};
-    return {{shelf_.name, "cache-unwritable",
+    return {{backend_.name, "cache-unwritable",
              "the cache cannot be written, so the next build will redo this work: " + failure_->message,
              failure_->remedy}};
 }
@@ -85,10 +84,8 @@ Path chosen_cache_folder(bool wanted, const std::string& named) {
         throw Error({named, "bad-usage", "the cache must be a folder", "name one, or use --no-cache"});
     if (!wanted) return {};
     if (!named.empty()) return named;
-    if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder != '\0')
-        return Path(folder) / "shipshape";
-    const char* home = std::getenv("HOME");
-    return home != nullptr && *home != '\0' ? Path(home) / ".cache" / "shipshape" : Path();
+    const Path caches = user_cache_folder();
+    return caches.empty() ? caches : caches / "shipshape";
 }
 
 }  // namespace shipshape

@@ -13,33 +13,33 @@
 namespace shipshape {
 
 /// Where a cache's entries are kept, by relative paths. Any thread may call either function, which throws on failure.
-struct CacheShelf {
+struct CacheBackend {
     std::string name;  ///< For messages. Empty when nothing is kept.
     std::function<std::optional<Blob>(const std::string& path)> read;
     std::function<void(const std::string& path, ByteView bytes)> write;
 };
 
 /// Each entry is one file, written atomically, whose time says when it was last used. An empty `folder` keeps nothing.
-CacheShelf folder_shelf(const Path& folder);
+CacheBackend folder_cache(const Path& folder);
 
 /// Results of jobs, by the hash of all that went into them. Each entry has its own checksum: builds can share a cache
 /// at once, and a damaged entry is only a miss.
 class Cache {
 public:
-    explicit Cache(CacheShelf shelf) : shelf_(std::move(shelf)) {}
-    explicit Cache(const Path& folder) : Cache(folder_shelf(folder)) {}
+    explicit Cache(CacheBackend backend) : backend_(std::move(backend)) {}
+    explicit Cache(const Path& folder) : Cache(folder_cache(folder)) {}
 
-    // A shelf that fails slows a build, but does not stop it, and is not asked again.
+    // A backend that fails slows a build, but does not stop it, and is not asked again.
     [[nodiscard]] std::optional<Blob> get(const std::string& key);
     void put(const std::string& key, ByteView bytes);
 
-    [[nodiscard]] bool is_on() const { return !shelf_.name.empty(); }
+    [[nodiscard]] bool is_on() const { return !backend_.name.empty(); }
 
-    /// A warning if the shelf has failed. Call it when no job is running.
+    /// A warning if the backend has failed. Call it when no job is running.
     [[nodiscard]] Problems warnings() const;
 
 private:
-    CacheShelf shelf_;
+    CacheBackend backend_;
     std::atomic<bool> is_unreadable_ = false;
     std::atomic<bool> is_unwritable_ = false;
     std::once_flag first_failure_;

@@ -1,24 +1,15 @@
 #pragma once
 
-#include <filesystem>
-
 #include "base/bytes.h"
+#include "platform/files.h"
 
 namespace shipshape {
-
-using Path = std::filesystem::path;
 
 /// The whole of a regular file. Errors name it.
 Blob read_file(const Path& path);
 
 /// As much of this range as the file has.
 Blob read_file_part(const Path& path, std::uint64_t offset, std::uint64_t length);
-
-/// How much a written file must survive.
-enum class Durability : std::uint8_t {
-    process_crash,  ///< Enough for files that carry their own checksum and can be made again.
-    power_loss,
-};
 
 /// Replaces `path` in one step, making its folders: a reader sees the old bytes or the new, never a part.
 void write_file(const Path& path, ByteView bytes, Durability durability = Durability::power_loss);
@@ -33,12 +24,9 @@ bool is_inside(const Path& path, const Path& folder);
 class FolderLock {
 public:
     explicit FolderLock(const Path& folder);
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-    ~FolderLock();
 
 private:
-    int descriptor_ = -1;
+    SystemLock lock_;
 };
 
 }  // namespace shipshape

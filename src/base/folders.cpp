@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include <sys/stat.h>
-
 #include "base/hash.h"
 
 namespace shipshape {
@@ -40,24 +38,19 @@ std::vector<Path> visible_files(const Path& folder) {
 std::string stamp_of(const std::vector<Path>& files) {
     Hasher stamp;
     for (const Path& file : files) {
-        struct stat status{};
-        // Tools keep a file's modification time when they copy or edit it, but none can keep its change time.
-        stamp.add(file.native()).add(stat(file.c_str(), &status)).add(status.st_size).add(status.st_ino);
-        stamp.add(status.st_mtim.tv_sec)
-            .add(status.st_mtim.tv_nsec)
-            .add(status.st_ctim.tv_sec)
-            .add(status.st_ctim.tv_nsec);
+        const FileStatus status = file_status(file).value_or(FileStatus());
+        stamp.add(file.string()).add(status.size).add(status.identity);
+        stamp.add(status.modified.count()).add(status.changed.count());
     }
     return stamp.hex();
 }
 
 bool has_settled(const Path& file) {
     using namespace std::chrono;
-    struct stat status{};
-    if (stat(file.c_str(), &status) != 0) return false;
-    const nanoseconds tick = status.st_ctim.tv_nsec == 0 ? 2s : 20ms;
-    return system_clock::now().time_since_epoch() >
-           seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec) + tick;
+    const std::optional<FileStatus> status = file_status(file);
+    if (!status) return false;
+    const nanoseconds tick = status->changed % 1s == 0s ? 2s : 20ms;
+    return system_clock::now().time_since_epoch() > status->changed + tick;
 }
 
 }  // namespace shipshape

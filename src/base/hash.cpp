@@ -1,10 +1,6 @@
 #include "base/hash.h"
 
-#include <array>
-
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <openssl/sha.h>
 #include <xxhash.h>
 
 namespace shipshape {
@@ -18,12 +14,6 @@ std::string hex_of(XXH128_hash_t hash) {
 
 std::string content_hash(ByteView bytes) {
     return hex_of(XXH3_128bits(bytes.data(), bytes.size()));
-}
-
-std::string sha256(ByteView bytes) {
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    SHA256(bytes.data(), bytes.size(), digest.data());
-    return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 Hasher::Hasher() : state_(XXH3_createState(), XXH3_freeState) {

@@ -14,9 +14,6 @@ namespace shipshape {
 /// XXH3-128 of `bytes`, as 32 hex digits. It guards against accidents, not against forgery.
 std::string content_hash(ByteView bytes);
 
-/// As `sha256sum` prints it, for what users must be able to check and pin.
-std::string sha256(ByteView bytes);
-
 /// Hashes a sequence of fields. Each is framed by its length, so ("ab", "c") differs from ("a", "bc").
 class Hasher {
 public:

@@ -1,37 +1,39 @@
 #include "base/json.h"
 
 #include <cmath>
+#include <filesystem>
 #include <list>
 #include <sstream>
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
 
+template class nlohmann::basic_json<>;
+template class nlohmann::basic_json<nlohmann::ordered_map>;
+
 namespace shipshape {
 namespace {
 
-std::string utf8_from_utf16(std::string input) {
-    std::string output(input.size() * 2, '\0');
-    char* from = input.data();
-    char* to = output.data();
-    std::size_t unread = input.size();
-    std::size_t room = output.size();
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    iconv(converter, &from, &unread, &to, &room);
-    iconv_close(converter);
-    if (unread > 0) fail("the text is damaged UTF-16", "save it as UTF-8");
-    output.resize(output.size() - room);
-    return output;
+/// `text` begins with a byte-order mark.
+std::string utf8_from_utf16(std::string_view text) {
+    const std::size_t high = text.starts_with("\xFE") ? 0 : 1;
+    std::u16string units;
+    for (std::size_t i = 2; i + 1 < text.size(); i += 2)
+        units += static_cast<char16_t>((bytes_of(text)[i + high] << 8) | bytes_of(text)[i + 1 - high]);
+    // A path is the standard library's one converter between the two.
+    std::u8string utf8;
+    if (text.size() % 2 != 0 || attempt("", [&] { utf8 = std::filesystem::path(units).u8string(); }))
+        fail("the text is damaged UTF-16", "save it as UTF-8");
+    return {utf8.begin(), utf8.end()};
 }
 
 std::string_view as_utf8(ByteView bytes, std::string& storage) {
     const std::string_view text = text_of(bytes);
     if (!text.starts_with("\xFF\xFE") && !text.starts_with("\xFE\xFF")) return text;
-    storage = utf8_from_utf16(std::string(text));
+    storage = utf8_from_utf16(text);
     return storage;
 }
 
@@ -171,6 +173,18 @@ std::string to_compact_text(const OrderedJson& value) {
 
 std::string to_json_text(const Json& value) {
     return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json from_json_text(std::string_view text) {
+    return text.empty() ? Json() : Json::parse(text);
+}
+
+OrderedJson from_ordered_text(std::string_view text) {
+    return text.empty() ? OrderedJson() : OrderedJson::parse(text);
+}
+
+std::string to_ordered_text(const OrderedJson& value) {
+    return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
 std::string to_pretty_text(const OrderedJson& value) {

@@ -8,18 +8,18 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "build/watch.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/values.h"
-#include "contract/settings.h"
+#include "formats/settings.h"
+#include "pipeline/watch.h"
 
 namespace shipshape::cli {
 namespace {
 
 using Row = std::vector<std::string>;
 
-struct Flags {
+struct BuildFlags {
     BuildOptions options;
     std::string source;
     std::string output;
@@ -46,14 +46,14 @@ std::string closing_table(const BuildReport& report, bool all) {
     std::uint64_t sprites = 0;
     for (const AssetReport& asset : report.assets) {
         add(sources, asset.source);
-        for (const RungReport& rung : asset.rungs) add(tiers[rung.tier], rung.cost);
+        for (const LodReport& lod : asset.rungs) add(tiers[lod.tier], lod.cost);
         clips += asset.animations_bytes;
         sprites += asset.sprite_bytes;
         if (asset.cached && !all) continue;
         rows.push_back(cost_row(printable(asset.id), "source", asset.source));
-        for (const RungReport& rung : asset.rungs) {
-            rows.push_back(cost_row("", std::to_string(rung.tier), rung.cost, percent(rung.error),
-                                    rung.stopped_short ? "stops short of " + grouped(rung.triangle_target) : ""));
+        for (const LodReport& lod : asset.rungs) {
+            rows.push_back(cost_row("", std::to_string(lod.tier), lod.cost, percent(lod.error),
+                                    lod.stopped_short ? "stops short of " + grouped(lod.triangle_target) : ""));
         }
         if (asset.animations_bytes > 0) rows.push_back({"", "clips", byte_size(asset.animations_bytes)});
         if (asset.sprite_bytes > 0) rows.push_back({"", "sprite", byte_size(asset.sprite_bytes)});
@@ -109,7 +109,7 @@ Shard read_shard(const std::string& text) {
     return shard;
 }
 
-Status run(Flags& flags, bool json) {
+Status run_build(BuildFlags& flags, bool json) {
     BuildOptions& options = flags.options;
     options.source = flags.source;
     options.output = flags.output;
@@ -118,7 +118,7 @@ Status run(Flags& flags, bool json) {
     if (!flags.watch) return build_once(options, json, true);
     bool is_first = true;
     watch(options.source, [&] {
-        // What stops the first build is the command's fault; what stops a later one, the next save may mend.
+        // What stops the first build is the command's fault; what stops a later one, the next save may fix.
         if (std::exchange(is_first, false)) {
             build_once(options, json, true);
         } else {
@@ -131,10 +131,10 @@ Status run(Flags& flags, bool json) {
 }  // namespace
 
 Action define_build(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<BuildFlags>();
     BuildOptions& options = flags->options;
     command.describe(
-        "Build models into a ladder of game-ready files",
+        "Build models into game-ready files, with a chain of LODs for each",
         "  shipshape build models -o out\n  shipshape build knight.glb -o out --target godot --tiers 1024,256");
     command.required("SRC", flags->source, "One .glb or .gltf, or a folder of them");
     command.required("-o,--output", flags->output, "The folder to write");
@@ -142,7 +142,7 @@ Action define_build(Command& command) {
     command.choice("--textures", textures_names, options.textures,
                    "ktx2, etc1s, uastc, webp, avif, core (PNG and JPEG) or keep; by default the target's best");
     command.numbers("--tiers", options.tiers, "Which of 1024,512,256,128 to build");
-    command.flag("--embed-clips", options.embed_clips, "Keep all clips in each rung");
+    command.flag("--embed-clips", options.embed_clips, "Keep all clips in each LOD");
     command.flag("--sprites", options.sprites, "Also bake each asset's sprite, portrait and icon");
     command.flag("--flatten", options.flatten, "Merge static meshes, for fewer draw calls");
     command.repeated("--keep", "NODE", options.keep, "A name or a glob that flattening leaves alone; may be repeated");
@@ -158,7 +158,7 @@ Action define_build(Command& command) {
     command.number("-j,--jobs", options.threads, "Threads; by default every core");
     command.exclusive("--check", "--watch");
     command.exclusive("--shard", "--watch");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_build(*flags, json); };
 }
 
 }  // namespace shipshape::cli

@@ -11,7 +11,7 @@
 namespace shipshape::cli {
 namespace {
 
-struct Flags {
+struct CadFlags {
     CadOptions options;
     std::string manifest;
     std::string output;
@@ -43,7 +43,7 @@ std::string to_text(const CadReport& report, bool is_check) {
                               report.mass_kg, counted(report.exports, "run"), report.cached);
 }
 
-Status run(Flags& flags, bool json) {
+Status run_cad(CadFlags& flags, bool json) {
     CadOptions& options = flags.options;
     options.manifest = flags.manifest;
     options.output = flags.output;
@@ -59,7 +59,7 @@ Status run(Flags& flags, bool json) {
 }  // namespace
 
 Action define_cad(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<CadFlags>();
     CadOptions& options = flags->options;
     command.describe(
         "Import an OpenSCAD vehicle, and prove its joints",
@@ -76,7 +76,7 @@ Action define_cad(Command& command) {
     command.number("-j,--jobs", options.threads, "Runs at once; by default one for each core");
     command.exclusive("--cache", "--no-cache");
     command.exclusive("--check", "--preview");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_cad(*flags, json); };
 }
 
 }  // namespace shipshape::cli

@@ -11,18 +11,18 @@
 namespace shipshape::cli {
 namespace {
 
-using Texts = std::vector<std::string>;
+using Words = std::vector<std::string>;
 
-std::string words(const Texts& texts) {
+std::string words(const Words& texts) {
     return fmt::format("{}", fmt::join(texts, " "));
 }
 
 /// Every command, each before those under it, with the words that lead to it.
-void flatten_outline(const CommandOutline& command, const Texts& path,
-                     std::vector<std::pair<Texts, const CommandOutline*>>& all) {
+void flatten_outline(const CommandOutline& command, const Words& path,
+                     std::vector<std::pair<Words, const CommandOutline*>>& all) {
     all.emplace_back(path, &command);
     for (const CommandOutline& below : command.commands) {
-        Texts longer = path;
+        Words longer = path;
         longer.push_back(below.name);
         flatten_outline(below, longer, all);
     }
@@ -30,14 +30,14 @@ void flatten_outline(const CommandOutline& command, const Texts& path,
 
 /// A shell function's body that sets `offers` from `named`, `previous` and `current`. Both Bash and Zsh run it.
 std::string offers_script(const CommandOutline& program) {
-    std::vector<std::pair<Texts, const CommandOutline*>> all;
+    std::vector<std::pair<Words, const CommandOutline*>> all;
     flatten_outline(program, {}, all);
     std::string text = "    case \"$named \" in\n";
     for (const auto& [path, command] : std::views::reverse(all)) {
         text +=
             fmt::format("        {}*)\n            case $previous in\n", path.empty() ? "" : "'" + words(path) + " '");
-        Texts flags;
-        Texts bare;
+        Words flags;
+        Words bare;
         for (const FlagOutline& flag : command->flags) {
             flags.insert(flags.end(), flag.names.begin(), flag.names.end());
             if (flag.names.empty()) bare.insert(bare.end(), flag.choices.begin(), flag.choices.end());
@@ -72,7 +72,7 @@ std::string zsh_script(const CommandOutline& program) {
 }
 
 std::string fish_script(const CommandOutline& program) {
-    std::vector<std::pair<Texts, const CommandOutline*>> all;
+    std::vector<std::pair<Words, const CommandOutline*>> all;
     flatten_outline(program, {}, all);
     // Whether the words so far begin with the arguments; a final `$` asks that there be no more.
     std::string text =

@@ -7,7 +7,7 @@
 namespace shipshape::cli {
 namespace {
 
-Status run(const std::string& source, bool json) {
+Status run_inspect(const std::string& source, bool json) {
     const InspectReport report = inspect(source);
     if (json) {
         const bool is_one_model =
@@ -27,7 +27,7 @@ Action define_inspect(Command& command) {
     command.describe("Show what a game will find in a model, and what its author should know",
                      "  shipshape inspect knight.glb\n  shipshape inspect models --json");
     command.required("SRC", *source, "One model, or a folder of them");
-    return [source](bool json) { return run(*source, json); };
+    return [source](bool json) { return run_inspect(*source, json); };
 }
 
 }  // namespace shipshape::cli

@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <csignal>
 
 #include <CLI/CLI.hpp>
-#include <malloc.h>
 
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "platform/system.h"
 
 namespace shipshape::cli {
 
@@ -140,11 +139,7 @@ Status run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using shipshape::cli::Status;
-    // By default each large buffer goes back to the system, and the next one faults every page in again.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    // A quota on file size should be an error that names the file, as a full disk is.
-    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+    shipshape::configure_process();
     return static_cast<int>(shipshape::cli::reporting_errors(false, [&] {
         const Status status = shipshape::cli::run(argc, argv);
         if (!std::cout.flush()) shipshape::fail("standard output cannot be written", "free some disk space there");

@@ -10,12 +10,12 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "contract/settings.h"
+#include "formats/settings.h"
 
 namespace shipshape::cli {
 namespace {
 
-struct Flags {
+struct MergeFlags {
     MergeOptions options;
     std::string source;
     std::string output;
@@ -54,7 +54,7 @@ AddedSocket parse_socket(const std::string& text) {
             {offset->at(0), offset->at(1), offset->at(2)}};
 }
 
-MergeOptions options_of(const Flags& flags) {
+MergeOptions options_of(const MergeFlags& flags) {
     MergeOptions options = flags.options;
     options.source = flags.source;
     options.output = flags.output;
@@ -96,7 +96,7 @@ std::string describe(const MergeReport& report, const MergeOptions& options) {
                        printable(options.output.string()));
 }
 
-Status run(const Flags& flags, bool json) {
+Status run_merge(const MergeFlags& flags, bool json) {
     const MergeOptions options = options_of(flags);
     const MergeReport report = merge(options);
     print_problems("warning", report.warnings);
@@ -107,7 +107,7 @@ Status run(const Flags& flags, bool json) {
 }  // namespace
 
 Action define_merge(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<MergeFlags>();
     MergeOptions& options = flags->options;
     command.describe(
         "Turn a character and its clip files into character.glb and animations.glb",
@@ -116,7 +116,7 @@ Action define_merge(Command& command) {
     command.required("--src", flags->source, "A folder of .glb, .gltf and .fbx files, or one file with many clips");
     command.required("-o,--out", flags->output, "The folder to write");
     command.option("--character", "FILE", flags->character, "The file that has the mesh; by default the likeliest");
-    command.flag("--caster", options.caster, "Deal spell and cast clips to special_1 to special_3");
+    command.flag("--caster", options.caster, "Assign spell animations to special_1 to special_3");
     command.flag("--worker", options.worker, "Keep harvest, dig and mining clips as gather");
     command.flag("--fun-idles", options.fun_idles, "Keep dance, taunt, cheer, wave and spare jump clips as idles");
     command.repeated("--map", "CLIP=STATE", flags->maps,
@@ -131,7 +131,7 @@ Action define_merge(Command& command) {
     command.repeated("--socket", "NAME=BONE@X,Y,Z", flags->sockets,
                      "Add a socket, offset in metres along the model's axes");
     command.flag("--overwrite", options.overwrite, "Replace files that merge did not write");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_merge(*flags, json); };
 }
 
 }  // namespace shipshape::cli

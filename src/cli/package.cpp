@@ -4,14 +4,14 @@
 #include <memory>
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/package_text.h"
 #include "cli/values.h"
-#include "contract/settings.h"
+#include "formats/settings.h"
 #include "package/document.h"
+#include "platform/console.h"
 
 namespace shipshape::cli {
 namespace {
@@ -95,7 +95,7 @@ private:
     Texts unset_components_;
 };
 
-struct Flags {
+struct PackageFlags {
     std::string package;
     std::string other;
     std::string removed;
@@ -106,7 +106,7 @@ struct Flags {
     EditFlags edit;
 };
 
-Status run_import(Flags& flags, bool json) {
+Status run_import(PackageFlags& flags, bool json) {
     PackageImport& options = flags.import;
     options.package = flags.package;
     options.model = flags.other;
@@ -118,7 +118,7 @@ Status run_import(Flags& flags, bool json) {
         is_shown = true;
         std::cerr << pairing_text(report);
         print_problems("warning", report.warnings);
-        if (isatty(STDIN_FILENO) == 0) return false;
+        if (!input_is_terminal()) return false;
         std::cerr << "Replace the model of " << printable(flags.package) << "? [y/N] " << std::flush;
         std::string answer;
         std::getline(std::cin, answer);
@@ -131,7 +131,7 @@ Status run_import(Flags& flags, bool json) {
 }
 
 Action define_import(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<PackageFlags>();
     command.describe("Make a package, or replace its model and keep its edits",
                      "  shipshape package import town/mill mill.glb --kind building\n"
                      "  shipshape package import town/mill mill-v2.glb --rename door=front_door --yes");
@@ -147,7 +147,7 @@ Action define_import(Command& command) {
 }
 
 Action define_part(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<PackageFlags>();
     command.describe("Relabel, move, turn, scale or hide a part, or set its fields and components",
                      "  shipshape package part town/mill lamp --move 0,0.5,0 --field lit=true\n"
                      "  shipshape package part town/mill --component 'health={\"max\": 400}'");
@@ -158,7 +158,7 @@ Action define_part(Command& command) {
 }
 
 Action define_link(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<PackageFlags>();
     command.describe("Link a character's animations, if their skeleton fits",
                      "  shipshape package link town/miller rigs/animations.glb");
     command.required("DIR", flags->package, "A character's package");
@@ -171,7 +171,7 @@ Action define_link(Command& command) {
 }
 
 Action define_place(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<PackageFlags>();
     command.describe("Place a package in another, or in a scene",
                      "  shipshape package place town/scene.json town/mill --move 20,0,5 --turn 0,90,0");
     command.required("DIR", flags->package, "The package's folder or the scene.json that is to hold it");
@@ -189,12 +189,12 @@ Action define_place(Command& command) {
 
 /// A command that takes only a package.
 Define simple(const std::string& name, const std::string& summary,
-              const std::function<Status(const std::string&, bool)>& run) {
+              const std::function<Status(const std::string&, bool)>& run_package) {
     return [=](Command& command) -> Action {
         const auto package = std::make_shared<std::string>();
         command.describe(summary, "  shipshape package " + name + " town/mill");
         command.required("DIR", *package, "A package's folder, or a scene.json");
-        return [=](bool json) { return run(*package, json); };
+        return [=](bool json) { return run_package(*package, json); };
     };
 }
 

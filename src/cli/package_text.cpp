@@ -55,7 +55,7 @@ std::string pairing_text(const PackageReport& report) {
 }
 
 std::string outline_text(const PackageView& view) {
-    OrderedJson document = OrderedJson::parse(view.document);
+    OrderedJson document = from_ordered_text(view.document);
     std::string text = document.is_null() ? "There is nothing here now.\n" : document.is_array() ? "scene\n" : "";
     if (document.is_object()) {
         const std::string name = text_at(document, "name");

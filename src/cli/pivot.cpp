@@ -11,7 +11,7 @@
 namespace shipshape::cli {
 namespace {
 
-struct Flags {
+struct PivotFlags {
     PivotOptions options;
     std::string source;
     std::string output;
@@ -26,7 +26,7 @@ std::string to_text(const PivotChange& change) {
     return printable(fmt::format("{}: {}", change.part, fmt::join(done, "; "))) + "\n";
 }
 
-Status run(Flags& flags, bool json) {
+Status run_pivot(PivotFlags& flags, bool json) {
     flags.options.source = flags.source;
     flags.options.output = flags.output;
     const PivotReport report = pivot(flags.options);
@@ -42,16 +42,17 @@ Status run(Flags& flags, bool json) {
 }  // namespace
 
 Action define_pivot(Command& command) {
-    const auto flags = std::make_shared<Flags>();
-    command.describe("Restructure a source into bare pivots, without changing its picture",
-                     "  shipshape pivot tank.glb -o tank-bare.glb\n  shipshape pivot heli.glb -o heli-fitted.glb --fit "
-                     "--spin Propellers_Cube");
+    const auto flags = std::make_shared<PivotFlags>();
+    command.describe(
+        "Restructure a source into empty pivot nodes, without changing its picture",
+        "  shipshape pivot tank.glb -o tank-pivots.glb\n  shipshape pivot heli.glb -o heli-fitted.glb --fit "
+        "--spin Propellers_Cube");
     command.required("IN", flags->source, "One .glb or .gltf");
     command.required("-o,--output", flags->output, "The .glb to write");
     command.flag("--fit", flags->options.fit, "Also put each spinning part's origin and axis on its fitted shaft");
     command.repeated("--spin", "NODE", flags->options.spins, "Declare this node a spinning part; may be repeated");
     command.flag("--overwrite", flags->options.overwrite, "Allow the output to be the source itself");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_pivot(*flags, json); };
 }
 
 }  // namespace shipshape::cli

@@ -4,12 +4,13 @@
 #include <memory>
 
 #include <indicators/progress_bar.hpp>
-#include <unistd.h>
+
+#include "platform/console.h"
 
 namespace shipshape::cli {
 
 std::function<void(std::size_t, std::size_t)> progress_bar(const std::string& label) {
-    if (isatty(STDERR_FILENO) == 0) return {};
+    if (!errors_go_to_terminal()) return {};
     namespace option = indicators::option;
     const auto bar =
         std::make_shared<indicators::ProgressBar>(option::BarWidth{30}, option::PrefixText{label + " "},

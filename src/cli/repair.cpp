@@ -12,7 +12,7 @@
 namespace shipshape::cli {
 namespace {
 
-struct Flags {
+struct RepairFlags {
     std::string source;
     std::string shipped;
     std::string output;
@@ -29,7 +29,7 @@ std::string describe(const RepairedFile& file) {
     return text;
 }
 
-Status run(const Flags& flags, bool json) {
+Status run_repair(const RepairFlags& flags, bool json) {
     const RepairReport report = repair({flags.source, flags.shipped, flags.output, flags.pattern});
     print_problems("warning", report.warnings);
     const auto failing =
@@ -47,7 +47,7 @@ Status run(const Flags& flags, bool json) {
 }  // namespace
 
 Action define_repair(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<RepairFlags>();
     command.describe("Restore pivots and empty nodes in files that another optimiser made",
                      "  shipshape repair masters/bomber.glb cdn/bomber.glb -o bomber.glb\n"
                      "  shipshape repair masters cdn -o repaired --pattern '{id}.{tier}.glb'");
@@ -56,7 +56,7 @@ Action define_repair(Command& command) {
     command.required("-o,--output", flags->output, "The file or folder to write");
     command.option("--pattern", "TEXT", flags->pattern,
                    "How the shipped files are named, with {id}, {name}, {path} and {tier}");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_repair(*flags, json); };
 }
 
 }  // namespace shipshape::cli

@@ -16,7 +16,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-struct Flags {
+struct SplitFlags {
     SplitOptions options;
     std::string source;
     std::string output;
@@ -46,7 +46,7 @@ Coordinates to_coordinates(const std::vector<double>& numbers) {
     return {numbers[0], numbers[1], numbers[2]};
 }
 
-std::vector<SplitPart> read_parts(const Flags& flags) {
+std::vector<SplitPart> read_parts(const SplitFlags& flags) {
     std::vector<SplitPart> parts;
     for (const std::string& text : flags.parts) {
         const Named named = read_named(text, "--part NAME@X,Y,Z[:RADIUS][:DX,DY,DZ]", {{3}, {3, 1}, {3, 3}, {3, 1, 3}});
@@ -97,7 +97,7 @@ std::string to_text(const CutPart& part) {
     return text + "\n";
 }
 
-Status run(Flags& flags, bool json) {
+Status run_split(SplitFlags& flags, bool json) {
     SplitOptions& options = flags.options;
     options.source = flags.source;
     options.output = flags.output;
@@ -124,7 +124,7 @@ Status run(Flags& flags, bool json) {
 }  // namespace
 
 Action define_split(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<SplitFlags>();
     command.describe("Cut propellers, wheels and arms free from a fused mesh",
                      "  shipshape split gyro.glb -o gyro-split.glb --auto --preview cut.png\n"
                      "  shipshape split gyro.glb --part rotor_top@0,1.9,0 --save\n"
@@ -145,7 +145,7 @@ Action define_split(Command& command) {
     command.option("--src", "DIR", flags->library, "The folder of that file (the nearest above IN that has one)");
     command.flag("--overwrite", flags->options.overwrite, "Allow the output to be the source itself");
     command.number("-j,--jobs", flags->options.threads, "Threads; by default every core");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_split(*flags, json); };
 }
 
 }  // namespace shipshape::cli

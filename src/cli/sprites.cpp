@@ -7,12 +7,12 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/values.h"
-#include "contract/settings.h"
+#include "formats/settings.h"
 
 namespace shipshape::cli {
 namespace {
 
-struct Flags {
+struct SpritesFlags {
     SpritesOptions options;
     std::string source;
     std::string output;
@@ -22,7 +22,7 @@ struct Flags {
     std::string elevation;
 };
 
-Status run(Flags& flags, bool json) {
+Status run_sprites(SpritesFlags& flags, bool json) {
     SpritesOptions& options = flags.options;
     options.source = flags.source;
     options.output = flags.output;
@@ -47,7 +47,7 @@ Status run(Flags& flags, bool json) {
 }  // namespace
 
 Action define_sprites(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<SpritesFlags>();
     command.describe(
         "Bake a model into eight-direction sprites, or import Aseprite's",
         "  shipshape sprites knight/character.glb -o sprites --size 96\n  shipshape sprites art/hero.json -o models");
@@ -60,7 +60,7 @@ Action define_sprites(Command& command) {
     command.choice("--format", sprite_format_names, flags->options.format, "webp (the default), avif or png");
     command.flag("--overwrite", flags->options.overwrite, "Allow a drawn sprite in that folder to be replaced");
     command.number("-j,--jobs", flags->options.threads, "Threads; by default every core");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_sprites(*flags, json); };
 }
 
 }  // namespace shipshape::cli

@@ -11,7 +11,7 @@
 namespace shipshape::cli {
 namespace {
 
-struct Flags {
+struct SyncFlags {
     SyncOptions options;
     std::string built;
 };
@@ -32,7 +32,7 @@ std::string describe(const SyncReport& report, const SyncOptions& options) {
     return text + ".\n";
 }
 
-Status run(Flags& flags, bool json) {
+Status run_sync(SyncFlags& flags, bool json) {
     flags.options.built = flags.built;
     flags.options.on_progress = progress_bar("Uploading");
     const SyncReport report = sync_release(flags.options);
@@ -44,7 +44,7 @@ Status run(Flags& flags, bool json) {
 }  // namespace
 
 Action define_sync(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<SyncFlags>();
     SyncOptions& options = flags->options;
     command.describe(
         "Upload a build to S3-compatible storage, with the usual AWS_* credentials",
@@ -55,7 +55,7 @@ Action define_sync(Command& command) {
     command.option("--endpoint", "URL", options.endpoint, "The server; by default AWS_ENDPOINT_URL, or else Amazon's");
     command.flag("--dry-run", options.dry_run, "List what would be done, and change nothing");
     command.flag("--prune", options.prune, "Delete built files that neither this release nor the previous one names");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_sync(*flags, json); };
 }
 
 }  // namespace shipshape::cli

@@ -10,12 +10,12 @@
 namespace shipshape::cli {
 namespace {
 
-struct Flags {
+struct TrimFlags {
     TrimOptions options;
     std::string built;
 };
 
-Status run(Flags& flags, bool json) {
+Status run_trim(TrimFlags& flags, bool json) {
     flags.options.built = flags.built;
     const TrimReport report = trim(flags.options);
     std::string text;
@@ -32,7 +32,7 @@ Status run(Flags& flags, bool json) {
 }  // namespace
 
 Action define_trim(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<TrimFlags>();
     command.describe("Delete the files of earlier builds, or old entries of the cache",
                      "  shipshape trim out --days 7\n  shipshape trim --max-size 2000");
     command.option("OUT", "", flags->built, "A built folder; without it, the cache is trimmed");
@@ -40,7 +40,7 @@ Action define_trim(Command& command) {
     command.count("--days", "N", flags->options.days, "Keep what is newer than this; of a cache, delete what is not");
     command.count("--max-size", "MB", flags->options.max_size_mb, "Of a cache; 5000 unless --days is given");
     command.flag("--dry-run", flags->options.dry_run, "Say what would be deleted, and change nothing");
-    return [flags](bool json) { return run(*flags, json); };
+    return [flags](bool json) { return run_trim(*flags, json); };
 }
 
 }  // namespace shipshape::cli

@@ -10,16 +10,16 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "controls/controls.h"
+#include "selftest/selftest.h"
 
 namespace shipshape::cli {
 namespace {
 
-struct Flags {
+struct VerifyFlags {
     VerifyOptions options;
     std::string source;
     std::string junit;
-    bool controls = false;
+    bool self_test = false;
 };
 
 std::string failures_text(const VerifyReport& report) {
@@ -61,27 +61,27 @@ std::string summary(const VerifyReport& report) {
     return text + ".\n";
 }
 
-void write_junit(const Flags& flags, const VerifyReport& report) {
+void write_junit(const VerifyFlags& flags, const VerifyReport& report) {
     if (!flags.junit.empty()) write_file(flags.junit, bytes_of(to_junit(report)));
 }
 
-Status run_controls(const Flags& flags, bool json) {
-    const std::vector<controls::Outcome> outcomes = controls::run(controls::catalogue());
-    const VerifyReport report = controls::to_report(outcomes);
+Status run_self_test(const VerifyFlags& flags, bool json) {
+    const std::vector<selftest::Outcome> outcomes = selftest::run(selftest::catalogue());
+    const VerifyReport report = selftest::to_report(outcomes);
     write_junit(flags, report);
     std::string text;
-    for (const controls::Outcome& outcome : outcomes)
+    for (const selftest::Outcome& outcome : outcomes)
         text += fmt::format("{:<6} {:<42} {}\n", outcome.holds ? "ok" : "WRONG", outcome.name, outcome.rule);
     text += failures_text(report);
     if (passed(report))
         text += fmt::format("Passed: each of {} fails for its own reason, and its sound twin passes.\n",
                             counted(outcomes.size(), "broken model"));
-    print(json ? controls::to_json(outcomes) : text);
+    print(json ? selftest::to_json(outcomes) : text);
     return passed(report) ? Status::fine : Status::check_failed;
 }
 
-Status run(Flags& flags, bool json) {
-    if (flags.controls) return run_controls(flags, json);
+Status run_verify(VerifyFlags& flags, bool json) {
+    if (flags.self_test) return run_self_test(flags, json);
     if (flags.options.shipped.empty())
         fail("verify needs a source and what was shipped", "shipshape verify models out");
     if (Path(flags.junit).extension() != ".xml" && std::filesystem::exists(flags.junit) &&
@@ -98,6 +98,7 @@ Status run(Flags& flags, bool json) {
     write_junit(flags, report);
     for (const FileVerdict& file : report.files) print_problems("warning", file.warnings);
     print_problems("warning", report.warnings);
+    for (const FileVerdict& file : report.files) print_problems("notice", file.notices);
     if (!json) print(failures_text(report));
     print_problems("error", report.errors);
     print(json ? to_json(report) : summary(report));
@@ -108,13 +109,13 @@ Status run(Flags& flags, bool json) {
 }  // namespace
 
 Action define_verify(Command& command) {
-    const auto flags = std::make_shared<Flags>();
+    const auto flags = std::make_shared<VerifyFlags>();
     VerifyOptions& options = flags->options;
     command.describe("Check that shipped files keep their sources' contract",
                      "  shipshape verify models out --deep\n"
                      "  shipshape verify tank.glb optimised/tank.glb\n"
                      "  shipshape verify models https://cdn.example.com/fleet --pattern '{id}.{tier}.glb'\n"
-                     "  shipshape verify --controls");
+                     "  shipshape verify --self-test");
     command.option("SRC", "", flags->source, "One model, or a folder of them");
     command.option("SHIPPED", "", options.shipped,
                    "A path or URL: the built folder or, for one model, any optimiser's file");
@@ -125,10 +126,11 @@ Action define_verify(Command& command) {
     command.option("--clips-pattern", "TEXT", options.clips_pattern, "The same for its copies of animations.glb");
     command.numbers("--tiers", options.tiers, "What {tier} stands for; for one file, whose error bound applies");
     command.option("--junit", "FILE", flags->junit, "Also write the result as JUnit XML");
-    command.flag("--controls", flags->controls, "Prove the gate on models that are broken on purpose");
+    command.flag("--self-test,--controls", flags->self_test,
+                 "Check that every rule catches a model that is broken on purpose");
     command.number("-j,--jobs", options.threads, "Threads; by default every core");
-    command.exclusive("--controls", "SRC");
-    return [flags](bool json) { return run(*flags, json); };
+    command.exclusive("--self-test", "SRC");
+    return [flags](bool json) { return run_verify(*flags, json); };
 }
 
 }  // namespace shipshape::cli

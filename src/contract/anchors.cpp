@@ -1,23 +1,20 @@
 #include "contract/anchors.h"
 
 #include <algorithm>
-#include <charconv>
 
-#include <fnmatch.h>
+#include "model/node_pointer.h"
+#include "platform/wildcard.h"
 
 namespace shipshape {
 namespace {
 
 bool names(const std::string& entry, const Node& node) {
-    return entry == node.name || fnmatch(entry.c_str(), node.name.c_str(), 0) == 0;
+    return entry == node.name || wildcard_matches(entry, node.name);
 }
 
 int driven_node(const Track& track) {
-    constexpr std::string_view prefix = "/nodes/";
-    int node = track.node;
-    if (track.pointer.starts_with(prefix))
-        std::from_chars(&track.pointer[prefix.size()], std::to_address(track.pointer.end()), node);
-    return node;
+    const std::optional<NodePointer> pointer = parse_node_pointer(track.pointer);
+    return pointer ? pointer->node : track.node;
 }
 
 }  // namespace

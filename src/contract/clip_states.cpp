@@ -48,7 +48,7 @@ private:
 
 /// A clip's claim to a pool. A pool takes only the claims of its lowest rank.
 struct Claim {
-    ClipFiling filing;
+    ClipAssignment assignment;
     int rank = 0;
     const char* why_second = "";
 };
@@ -83,8 +83,8 @@ Claim claim_of(const Clip& clip, const Conventions& conventions) {
         claim = {{}, 1, "it has only a weak alias"};
     }
     if (states.empty()) return {{"", "no alias is in its name"}};
-    claim.filing.state = states.front();
-    if (states.size() > 1) claim.filing.doubt = "its name also matches " + states[1];
+    claim.assignment.state = states.front();
+    if (states.size() > 1) claim.assignment.doubt = "its name also matches " + states[1];
     const bool is_pose = duration_s(clip) <= start_s(clip);
     if (is_pose || name.has({"lie", "sit", "backwards"})) {
         claim.rank += 2;
@@ -95,7 +95,7 @@ Claim claim_of(const Clip& clip, const Conventions& conventions) {
 
 }  // namespace
 
-std::vector<ClipFiling> file_clips(const Model& model, const Conventions& conventions) {
+std::vector<ClipAssignment> assign_clip_states(const Model& model, const Conventions& conventions) {
     std::vector<Claim> claims;
     std::map<std::string, int> best_rank;
     for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
@@ -103,18 +103,18 @@ std::vector<ClipFiling> file_clips(const Model& model, const Conventions& conven
         const Claim& claim =
             claims.emplace_back(settled != conventions.state_by_clip.end() ? Claim{{settled->second, ""}}
                                                                            : claim_of(model.clips[clip], conventions));
-        int& best = best_rank.try_emplace(claim.filing.state, claim.rank).first->second;
+        int& best = best_rank.try_emplace(claim.assignment.state, claim.rank).first->second;
         best = std::min(best, claim.rank);
     }
-    std::vector<ClipFiling> filings;
+    std::vector<ClipAssignment> assignments;
     for (const Claim& claim : claims) {
-        const std::string& state = claim.filing.state;
+        const std::string& state = claim.assignment.state;
         const bool is_outranked = claim.rank > best_rank[state];
-        filings.push_back(is_outranked
-                              ? ClipFiling{"", std::string(claim.why_second) + ", and " + state + " has better clips"}
-                              : claim.filing);
+        assignments.push_back(
+            is_outranked ? ClipAssignment{"", std::string(claim.why_second) + ", and " + state + " has better clips"}
+                         : claim.assignment);
     }
-    return filings;
+    return assignments;
 }
 
 bool is_shared_clip(const Model& model, const Clip& clip) {

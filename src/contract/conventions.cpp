@@ -1,8 +1,20 @@
 #include "contract/conventions.h"
 
 #include <algorithm>
+#include <span>
+
+#include "contract/game_defaults.h"
 
 namespace shipshape {
+namespace {
+
+std::vector<std::string> joined(std::span<const char* const> first, std::span<const char* const> second) {
+    std::vector<std::string> all(first.begin(), first.end());
+    all.insert(all.end(), second.begin(), second.end());
+    return all;
+}
+
+}  // namespace
 
 Conventions default_conventions() {
     Conventions conventions;
@@ -19,11 +31,12 @@ Conventions default_conventions() {
          {"handr", "righthand", "mixamorigrighthand", "mixamorighthand", "handright", "rhand", "handslotr", "palmr"},
          {0.15, 0.5, 0.7}},
         {"torso",
-         {"mounthead", "spine2", "spine02", "chest", "uppertorso", "spine1", "spine", "torso"},
+         joined(game_defaults::torso_aliases,
+                std::array{"spine2", "spine02", "chest", "uppertorso", "spine1", "spine", "torso"}),
          {0.5, 0.65, 0.5}},
     };
     conventions.states = {
-        {"idle", {"idle", "confusedscratch"}, {}},
+        {"idle", joined(std::array{"idle"}, game_defaults::idle_aliases), {}},
         {"walk",
          {"walk", "walking", "walkcycle", "move", "moving"},
          {"baselayer", "unrealtake", "unreal", "run", "gallop", "forward"}},
@@ -31,25 +44,24 @@ Conventions default_conventions() {
          {"attack", "attacking", "hit", "swing", "strike"},
          {"punch", "kick", "shoot", "slash", "stab", "throw"}},
         {"death", {"death", "die", "dying", "dead"}, {}},
-        {"gather", {"gather", "harvest", "spellcast", "magespellcast", "magesoellcast", "soellcast"}, {"mage"}},
+        {"gather", joined(std::array{"gather", "harvest", "spellcast"}, game_defaults::gather_aliases), {"mage"}},
         {"hop", {"jump", "leap"}, {}},
     };
     for (const std::string n : {"1", "2", "3"}) {
         conventions.states.push_back({"special_" + n, {"special" + n, "ability" + n, "spell" + n, "cast" + n}, {}});
     }
-    conventions.ladder = {{1024, 1024, 1, 0.005}, {512, 512, 0.5, 0.01}, {256, 256, 0.25, 0.02}, {128, 128, 0.1, 0.04}};
+    conventions.tiers = {{1024, 1024, 1, 0.005}, {512, 512, 0.5, 0.01}, {256, 256, 0.25, 0.02}, {128, 128, 0.1, 0.04}};
     conventions.max_triangles = 35'000;
     return conventions;
 }
 
 const Tier* find_tier(const Conventions& conventions, int id) {
-    const auto found = std::ranges::find(conventions.ladder, id, &Tier::id);
-    return found == conventions.ladder.end() ? nullptr : &*found;
+    const auto found = std::ranges::find(conventions.tiers, id, &Tier::id);
+    return found == conventions.tiers.end() ? nullptr : &*found;
 }
 
 bool has_rigid_suffix(std::string_view id) {
-    constexpr std::array suffixes{"_ram", "_cannon", "_wagon", "_wheel", "_tank", "_engine", "_shredder", "_chariot"};
-    return std::ranges::any_of(suffixes, [&](const char* suffix) { return id.ends_with(suffix); });
+    return std::ranges::any_of(game_defaults::rigid_suffixes, [&](const char* suffix) { return id.ends_with(suffix); });
 }
 
 }  // namespace shipshape

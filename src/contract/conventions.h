@@ -36,7 +36,7 @@ struct StateRule {
     std::vector<std::string> weak_aliases;
 };
 
-/// One rung of the ladder.
+/// What one LOD aims for.
 struct Tier {
     int id = 0;
     int texture_side = 0;
@@ -44,8 +44,8 @@ struct Tier {
     double error = 0;           ///< As a share of the bounding diagonal.
 };
 
-/// Where the gate fails. Shares are of the bounding diagonal, but for a part's, which is of its reach.
-struct GateLimits {
+/// Where `verify` fails. Shares are of the bounding diagonal, but for a part's, which is of its reach.
+struct CheckLimits {
     double part_share = 0.02;
     double socket_share = 0.005;
     double angle_deg = 1.5;
@@ -58,9 +58,9 @@ struct Conventions {
     std::map<std::string, Joint> part_words;
     std::vector<SocketRule> sockets;
     std::vector<StateRule> states;
-    std::vector<Tier> ladder;  ///< From best to lightest.
+    std::vector<Tier> tiers;  ///< From best to lightest.
     std::size_t max_triangles = 0;
-    GateLimits limits;
+    CheckLimits limits;
 
     // What the user has settled by name, which wins over the tables.
     std::map<std::string, std::optional<Joint>> part_by_node;  ///< Empty: not a part.

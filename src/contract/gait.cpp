@@ -28,11 +28,11 @@ double lowest(const std::vector<Vec3>& points) {
 
 /// The median over the moments at which some vertex is on the ground at both ends of a step.
 std::optional<double> planted_speed(const Model& model, const Clip& clip, double length_s) {
-    const Soles soles(model);
+    const GroundContacts soles(model);
     std::vector<std::vector<Vec3>> frames;
     std::vector<double> lows;
     for (int step = 0; step <= steps; ++step) {
-        frames.push_back(soles.in(stance_at(model, clip, start_s(clip) + (length_s * step / steps))));
+        frames.push_back(soles.in(world_pose_at(model, clip, start_s(clip) + (length_s * step / steps))));
         if (frames.back().empty()) return std::nullopt;
         lows.push_back(lowest(frames.back()));
     }
@@ -61,11 +61,11 @@ std::optional<double> planted_speed(const Model& model, const Clip& clip, double
 
 }  // namespace
 
-Soles::Soles(const Model& model) : model_(model) {
+GroundContacts::GroundContacts(const Model& model) : model_(model) {
     const Box bounds = rest_bounds(model);
     if (bounds.isEmpty()) return;
     height_m_ = bounds.sizes().y();
-    const Stance rest = rest_stance(model);
+    const WorldPose rest = rest_world_pose(model);
     for (int index = 0; index < std::ssize(model.nodes); ++index) {
         const Node& node = model.nodes[index];
         if (node.mesh < 0) continue;
@@ -88,17 +88,17 @@ Soles::Soles(const Model& model) : model_(model) {
     }
 }
 
-std::vector<Vec3> Soles::in(const Stance& stance) const {
+std::vector<Vec3> GroundContacts::in(const WorldPose& world_pose) const {
     std::vector<Vec3> points;
     for (const auto& [node, piece] : pieces_) {
         const int skin = model_.nodes[node].skin;
-        deform(piece, {}, skin < 0 ? std::vector<Affine>() : joint_matrices(model_.skins[skin], stance),
-               stance.world[node], points);
+        deform(piece, {}, skin < 0 ? std::vector<Affine>() : joint_matrices(model_.skins[skin], world_pose),
+               world_pose.world[node], points);
     }
     return points;
 }
 
-Stance stance_at(const Model& model, const Clip& clip, double time_s) {
+WorldPose world_pose_at(const Model& model, const Clip& clip, double time_s) {
     Pose pose = rest_pose(model);
     play(clip, time_s, pose);
     return resolve(model, pose);
@@ -111,8 +111,8 @@ Vec3 travel_m(const Model& model, const Clip& clip) {
     for (const int node : std::views::reverse(order)) {
         if (const int parent = model.nodes[node].parent; parent >= 0) carried[parent] += carried[node];
     }
-    const Stance first = stance_at(model, clip, start_s(clip));
-    const Stance last = stance_at(model, clip, duration_s(clip));
+    const WorldPose first = world_pose_at(model, clip, start_s(clip));
+    const WorldPose last = world_pose_at(model, clip, duration_s(clip));
     Vec3 travel = Vec3::Zero();
     // A hand or a foot that ends elsewhere has not carried the model.
     std::size_t most = model.nodes.size() / 5;

@@ -8,12 +8,12 @@
 namespace shipshape {
 
 /// A few of the vertices that a model stands on, to follow through its clips cheaply.
-class Soles {
+class GroundContacts {
 public:
-    explicit Soles(const Model& model);
+    explicit GroundContacts(const Model& model);
 
     /// In model space. Empty for a model with no mesh.
-    [[nodiscard]] std::vector<Vec3> in(const Stance& stance) const;
+    [[nodiscard]] std::vector<Vec3> in(const WorldPose& world_pose) const;
 
     [[nodiscard]] double height_m() const { return height_m_; }
 
@@ -23,7 +23,7 @@ private:
     double height_m_ = 0;
 };
 
-Stance stance_at(const Model& model, const Clip& clip, double time_s);
+WorldPose world_pose_at(const Model& model, const Clip& clip, double time_s);
 
 /// How far a clip carries the whole model over the ground, from its start to its end.
 Vec3 travel_m(const Model& model, const Clip& clip);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/parallel.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 namespace {

@@ -13,7 +13,7 @@ struct HubFit {
     Shaft shaft;  ///< In the pivot's frame: the parent's, moved and turned by the node, but not scaled by it.
     Affine pivot_to_model = Affine::Identity();
     double off_share = 0;    ///< From the origin to the shaft's line, as a share of the radius.
-    double along_share = 0;  ///< From there to the hub. Geometry does not fix this, so it is never gated.
+    double along_share = 0;  ///< From there to the hub. Geometry does not fix this, so it is never checked.
     double tilt_deg = 0;
 };
 

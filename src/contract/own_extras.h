@@ -9,7 +9,7 @@ namespace shipshape {
 /// Null when there are none.
 inline Json own_extras(const Carried& carried) {
     if (carried.extras.find("\"shipshape\"") == std::string::npos) return {};
-    const Json extras = Json::parse(carried.extras);
+    const Json extras = from_json_text(carried.extras);
     return extras.contains("shipshape") ? extras["shipshape"] : Json();
 }
 
@@ -21,7 +21,7 @@ inline Json own_extra(const Carried& carried, const std::string& key) {
 
 /// Returns false, changing nothing, when the extras are not an object and so have no room for it.
 inline bool set_own_extra(Carried& carried, const std::string& key, Json value) {
-    Json extras = Json::parse(carried.extras.empty() ? "{}" : carried.extras);
+    Json extras = from_json_text(carried.extras.empty() ? "{}" : carried.extras);
     if (!extras.is_object() || !extras.value("shipshape", Json::object()).is_object()) return false;
     extras["shipshape"][key] = std::move(value);
     carried.extras = to_json_text(extras);

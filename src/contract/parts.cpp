@@ -36,7 +36,7 @@ std::vector<bool> beyond_names(const Model& model) {
     return moved;
 }
 
-Part measure_part(const Model& model, const Stance& rest, int node, Joint joint) {
+Part measure_part(const Model& model, const WorldPose& rest, int node, Joint joint) {
     Part part{node, std::move(joint), rest.world[node].translation()};
     part.axis_in_model = (rest.world[node].linear() * part.joint.axis).normalized();
     for (const Vec3& point : carried_surface(model, rest, node).points) {
@@ -64,7 +64,7 @@ std::optional<Joint> joint_by_any_word(std::string_view name, const Conventions&
 
 std::vector<Part> find_parts(const Model& model, const Conventions& conventions) {
     const std::vector<bool> moved = beyond_names(model);
-    const Stance rest = rest_stance(model);
+    const WorldPose rest = rest_world_pose(model);
     std::vector<Part> parts;
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         const std::string& name = model.nodes[node].name;
@@ -97,12 +97,12 @@ std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions&
     return likely;
 }
 
-Surface carried_surface(const Model& model, const Stance& stance, int node) {
+Surface carried_surface(const Model& model, const WorldPose& world_pose, int node) {
     Surface surface;
     std::vector<int> nodes{node};
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const Node& held = model.nodes[nodes[i]];
-        if (held.skin < 0) append_node(surface, model, stance, nodes[i]);
+        if (held.skin < 0) append_node(surface, model, world_pose, nodes[i]);
         nodes.insert(nodes.end(), held.children.begin(), held.children.end());
     }
     return surface;

@@ -42,7 +42,7 @@ std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions&
 
 /// What moves with a node: its own triangles and its descendants', in model space. Skinned meshes follow their
 /// bones instead, and are left out.
-Surface carried_surface(const Model& model, const Stance& stance, int node);
+Surface carried_surface(const Model& model, const WorldPose& world_pose, int node);
 
 /// Moves a part from where `local` has it: by degrees about its axis, or for a slide by metres along it.
 void move_joint(const Joint& joint, double amount, Trs& local);

@@ -50,7 +50,7 @@ int find_node(const Model& model, const Conventions& conventions, const SocketRu
 
 std::vector<Socket> find_sockets(const Model& model, const Conventions& conventions, const Box& bounds) {
     const Candidates candidates = find_candidates(model);
-    const Stance rest = rest_stance(model);
+    const WorldPose rest = rest_world_pose(model);
     std::vector<Socket> sockets;
     for (const SocketRule& rule : conventions.sockets) {
         Socket socket{rule.socket, find_node(model, conventions, rule, candidates)};

@@ -1,8 +1,8 @@
 #include "edit/check_images.h"
 
 #include "base/error.h"
-#include "base/parallel.h"
 #include "image/image.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 

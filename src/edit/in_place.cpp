@@ -12,8 +12,9 @@ void hold_back(const Model& model, const Clip& clip, const Vec3& velocity, Track
     const bool is_cubic = track.interpolation == Interpolation::cubic;
     for (std::size_t key = 0; key < track.times_s.size(); ++key) {
         const double time_s = track.times_s[key];
-        const Vec3 local =
-            parent < 0 ? velocity : Vec3(stance_at(model, clip, time_s).world[parent].linear().inverse() * velocity);
+        const Vec3 local = parent < 0
+                               ? velocity
+                               : Vec3(world_pose_at(model, clip, time_s).world[parent].linear().inverse() * velocity);
         if (!local.allFinite()) continue;
         const auto subtract = [&](std::size_t tuple, double factor) {
             for (int axis = 0; axis < 3; ++axis) track.keys.at(tuple)[axis] -= static_cast<float>(factor * local[axis]);
@@ -38,8 +39,8 @@ void remove_root_motion(const Model& model, Clip& clip) {
             clip.tracks, [&](const Track& t) { return t.node == node && t.channel == Channel::translation; });
         if (track == clip.tracks.end() || std::ranges::equal(track->value(0), track->value(track->times_s.size() - 1)))
             continue;
-        const Vec3 moved = stance_at(model, clip, duration_s(clip)).world[node].translation() -
-                           stance_at(model, clip, start_s(clip)).world[node].translation();
+        const Vec3 moved = world_pose_at(model, clip, duration_s(clip)).world[node].translation() -
+                           world_pose_at(model, clip, start_s(clip)).world[node].translation();
         const double share = moved.dot(travel) / travel.squaredNorm();
         if (share > 0.8 && share < 1.25) hold_back(model, clip, travel / length_s, *track);
     }

@@ -7,7 +7,7 @@
 namespace shipshape {
 namespace {
 
-// A tenth of the gate's limits.
+// A tenth of the limits of `verify`.
 constexpr double settled_share = 0.002;
 constexpr double settled_deg = 0.15;
 

@@ -18,7 +18,7 @@ int quarter_turns(const Model& model, Facing faces) {
     const std::optional<Humanoid> humanoid = find_humanoid(model);
     if (!humanoid)
         fail("which way it faces cannot be told, since it has no humanoid skeleton", "say which: +X, -X, +Z or -Z");
-    const Stance rest = rest_stance(model);
+    const WorldPose rest = rest_world_pose(model);
     const Vec3 left =
         rest.world[humanoid->bone("thigh.l")].translation() - rest.world[humanoid->bone("thigh.r")].translation();
     const Vec3 front = left.cross(Vec3::UnitY());
@@ -79,7 +79,7 @@ int find_bone(const Model& model, const AddedSocket& socket) {
 
 void add_socket(Model& model, const AddedSocket& socket) {
     const int bone = find_bone(model, socket);
-    const Affine world = rest_stance(model).world[bone];
+    const Affine world = rest_world_pose(model).world[bone];
     // What a game hangs on it should not inherit a rig's centimetres.
     const Trs rest{world.linear().inverse() * Vec3(socket.offset_m.data()), Quat::Identity(),
                    world.linear().colwise().norm().cwiseInverse()};

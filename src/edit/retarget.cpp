@@ -21,8 +21,8 @@ struct Link {
     Quat offset = Quat::Identity();  ///< From the source bone's world rotation to the target's.
 };
 
-void link_chain(const Figure& from, const Figure& to, const std::vector<std::string>& keys, const std::string& side,
-                int after, std::vector<Link>& links) {
+void link_chain(const HumanoidRig& from, const HumanoidRig& to, const std::vector<std::string>& keys,
+                const std::string& side, int after, std::vector<Link>& links) {
     const std::size_t first = links.size();
     for (const std::string& key : keys) {
         const Link link{to.skeleton.bone(key + side), from.skeleton.bone(key + side), after};
@@ -38,7 +38,7 @@ void link_chain(const Figure& from, const Figure& to, const std::vector<std::str
 }
 
 /// Each comes after the link that it hangs from.
-std::vector<Link> find_links(const Figure& from, const Figure& to) {
+std::vector<Link> find_links(const HumanoidRig& from, const HumanoidRig& to) {
     std::vector<Link> links{{to.skeleton.hips, from.skeleton.hips}};
     const std::vector<int>& spine = to.skeleton.spine;
     const std::vector<int>& other = from.skeleton.spine;
@@ -87,9 +87,9 @@ Vec3 nearest_axis(const Vec3& direction) {
 /// A figure in one pose.
 struct Body {
     const Humanoid& skeleton;
-    Stance stance;
+    WorldPose world_pose;
 
-    [[nodiscard]] Vec3 at(int node) const { return stance.world[node].translation(); }
+    [[nodiscard]] Vec3 at(int node) const { return world_pose.world[node].translation(); }
     [[nodiscard]] Vec3 at(const std::string& key) const { return at(skeleton.bone(key)); }
     [[nodiscard]] Vec3 across(const std::string& key) const { return at(key + ".l") - at(key + ".r"); }
     [[nodiscard]] Vec3 between(const std::string& key) const { return (at(key + ".l") + at(key + ".r")) / 2; }
@@ -113,18 +113,18 @@ struct Body {
 
 class Retargeter {
 public:
-    Retargeter(const Clip& clip, const Figure& from, const Figure& to)
+    Retargeter(const Clip& clip, const HumanoidRig& from, const HumanoidRig& to)
         : clip_(clip),
           from_(from),
           to_(to),
-          from_rest_{from.skeleton, rest_stance(from.model)},
-          to_rest_{to.skeleton, rest_stance(to.model)},
+          from_rest_{from.skeleton, rest_world_pose(from.model)},
+          to_rest_{to.skeleton, rest_world_pose(to.model)},
           upright_(Mat3(to_rest_.axes() * from_rest_.axes().transpose())),
           scale_(to_rest_.leg_m() / std::max(from_rest_.leg_m(), 1e-30)),
           up_(to_rest_.axes().col(1)),
           links_(find_links(from, to)),
           soles_(to.model),
-          ground_m_(lowest_sole_m(to_rest_.stance)) {
+          ground_m_(lowest_sole_m(to_rest_.world_pose)) {
         line_up();
     }
 
@@ -134,7 +134,7 @@ public:
         for (const double time_s : probe_times_s({&clip_})) {
             if (!times_s.empty() && static_cast<float>(time_s) <= times_s.back()) continue;
             times_s.push_back(static_cast<float>(time_s));
-            frames.push_back({from_.skeleton, stance_at(from_.model, clip_, time_s)});
+            frames.push_back({from_.skeleton, world_pose_at(from_.model, clip_, time_s)});
         }
         const std::vector<double> clearances_m = foot_clearances_m(frames);
         Clip result{clip_.name, {}, clip_.carried};
@@ -189,8 +189,8 @@ private:
                        turn;
             }
             turns[link.to] = turn;
-            link.offset = (upright_ * rotation_of(from_rest_.stance.world[link.from])).inverse() * turn *
-                          rotation_of(to_rest_.stance.world[link.to]);
+            link.offset = (upright_ * rotation_of(from_rest_.world_pose.world[link.from])).inverse() * turn *
+                          rotation_of(to_rest_.world_pose.world[link.to]);
         }
     }
 
@@ -224,22 +224,22 @@ private:
         for (const Link& link : links_) {
             const Affine above = world_of(to_.model.nodes[link.to].parent);
             Trs& local = pose.local[link.to];
-            local.rotation =
-                (rotation_of(above).inverse() * upright_ * rotation_of(source.stance.world[link.from]) * link.offset)
-                    .normalized();
+            local.rotation = (rotation_of(above).inverse() * upright_ *
+                              rotation_of(source.world_pose.world[link.from]) * link.offset)
+                                 .normalized();
             if (!is_loose(link)) continue;
-            const Vec3 place =
-                link.after < 0
-                    ? hips
-                    : Vec3(world_of(link.after) * (to_rest_.stance.world[link.after].inverse() * to_rest_.at(link.to)));
+            const Vec3 place = link.after < 0
+                                   ? hips
+                                   : Vec3(world_of(link.after) *
+                                          (to_rest_.world_pose.world[link.after].inverse() * to_rest_.at(link.to)));
             local.translation = above.inverse() * place;
         }
         return pose;
     }
 
-    [[nodiscard]] double lowest_sole_m(const Stance& stance) const {
+    [[nodiscard]] double lowest_sole_m(const WorldPose& world_pose) const {
         double least = std::numeric_limits<double>::infinity();
-        for (const Vec3& point : soles_.in(stance)) least = std::min(least, up_.dot(point));
+        for (const Vec3& point : soles_.in(world_pose)) least = std::min(least, up_.dot(point));
         return least;
     }
 
@@ -252,25 +252,25 @@ private:
     }
 
     const Clip& clip_;
-    const Figure& from_;
-    const Figure& to_;
+    const HumanoidRig& from_;
+    const HumanoidRig& to_;
     Body from_rest_;
     Body to_rest_;
     Quat upright_;  ///< Stands the source the way that the target stands.
     double scale_;
     Vec3 up_;
     std::vector<Link> links_;
-    Soles soles_;
+    GroundContacts soles_;
     double ground_m_;
 };
 
 }  // namespace
 
-Clip retarget(const Clip& clip, const Figure& from, const Figure& to) {
+Clip retarget(const Clip& clip, const HumanoidRig& from, const HumanoidRig& to) {
     return Retargeter(clip, from, to).run();
 }
 
-std::vector<int> retargeted_nodes(const Figure& from, const Figure& to) {
+std::vector<int> retargeted_nodes(const HumanoidRig& from, const HumanoidRig& to) {
     std::vector<int> nodes;
     for (const Link& link : find_links(from, to)) {
         // A bone follows its twin's world rotation, which holds the motion of all that is above it.

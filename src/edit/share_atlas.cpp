@@ -6,10 +6,11 @@
 #include <numeric>
 
 #include "base/json.h"
-#include "base/parallel.h"
 #include "edit/check_images.h"
-#include "geometry/shelves.h"
+#include "geometry/shelf_packing.h"
+#include "gltf/material_json.h"
 #include "image/png.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 namespace {
@@ -49,7 +50,7 @@ std::set<int> unpackable_materials(const Model& model) {
     return materials;
 }
 
-struct Member {
+struct AtlasMember {
     int material = -1;
     Size2 size{};  ///< Of its largest texture, of which the others are whole fractions.
 };
@@ -60,17 +61,17 @@ bool has_normal_map(const Material& material) {
 }
 
 /// What two materials must have in common to share atlases; empty for one that cannot.
-std::string kinship(const Model& model, Member& member) {
+std::string compatibility_key(const Model& model, AtlasMember& member) {
     const Material& material = model.materials[member.material];
     if (material.slots.empty() || !material.extras.empty()) return "";
-    Json json = Json::parse(material.json);
+    Json json = write_material(material);
     json.erase("name");
     std::vector<ImageHeader> headers;
     for (const TextureSlot& slot : material.slots) {
         Json& info = json[Json::json_pointer(slot.pointer)];
         const Texture& texture = model.textures[slot.texture];
         if (slot.uv_set != 0 || info.contains("extensions") || texture.image < 0) return "";
-        info["index"] = texture.nearest;
+        info["index"] = texture.sampling.nearest;
         info.erase("texCoord");
         const ImageHeader& header = headers.emplace_back(read_image_header(model.images[texture.image].bytes.view()));
         member.size = {std::max(member.size[0], header.width), std::max(member.size[1], header.height)};
@@ -100,11 +101,12 @@ struct Taps {
 /// For the middle of texel `at`, of `side` that stand for the image's `own`.
 Taps taps_at(int at, int side, int own, const Texture& texture) {
     const auto within = [&](int texel) {
-        return static_cast<std::size_t>(texture.repeats ? ((texel % own) + own) % own : std::clamp(texel, 0, own - 1));
+        return static_cast<std::size_t>(texture.sampling.repeats() ? ((texel % own) + own) % own
+                                                                   : std::clamp(texel, 0, own - 1));
     };
-    const double place = ((at + 0.5) * own / side) - (texture.nearest ? 0 : 0.5);
+    const double place = ((at + 0.5) * own / side) - (texture.sampling.nearest ? 0 : 0.5);
     const int first = static_cast<int>(std::floor(place));
-    return {within(first), within(first + 1), texture.nearest ? 0 : place - first};
+    return {within(first), within(first + 1), texture.sampling.nearest ? 0 : place - first};
 }
 
 /// The cell holds what a sampler would have found, and its gutter what lies beyond the edge.
@@ -132,7 +134,7 @@ void paint_cell(const Pixels& source, const Texture& texture, const Size2& size,
 using UvMaps = std::map<int, Eigen::AffineCompact2f>;
 
 /// One atlas for each slot, which all of `members` then read.
-void fill_page(Model& model, const std::vector<std::pair<Member, ShelfPlace>>& members, const Size2& page,
+void fill_page(Model& model, const std::vector<std::pair<AtlasMember, ShelfPlace>>& members, const Size2& page,
                UvMaps& maps) {
     const std::vector<TextureSlot> slots = model.materials[members.front().first.material].slots;
     std::vector<Blob> atlases(slots.size());
@@ -207,26 +209,26 @@ std::vector<int> share_atlases(Model& model, const std::set<int>& materials) {
     std::vector<int> firsts(model.materials.size());
     std::iota(firsts.begin(), firsts.end(), 0);
     const std::set<int> unpackable = unpackable_materials(model);
-    std::map<std::string, std::vector<Member>> families;
+    std::map<std::string, std::vector<AtlasMember>> groups;
     for (const int material : materials) {
-        Member member{material};
-        const std::string key = material < 0 || unpackable.contains(material) ? "" : kinship(model, member);
-        if (!key.empty()) families[key].push_back(member);
+        AtlasMember member{material};
+        const std::string key = material < 0 || unpackable.contains(material) ? "" : compatibility_key(model, member);
+        if (!key.empty()) groups[key].push_back(member);
     }
     const std::set<int> were_used = used_textures(model);
     UvMaps maps;
-    for (const auto& [key, family] : families) {
+    for (const auto& [key, group] : groups) {
         std::vector<Size2> cells;
-        cells.reserve(family.size());
-        for (const Member& member : family) cells.push_back(cell_size(member.size));
-        const Shelving shelving = pack_shelves(cells, longest_atlas_side);
-        std::vector<std::vector<std::pair<Member, ShelfPlace>>> pages(shelving.pages.size());
-        for (std::size_t i = 0; i < family.size(); ++i)
-            pages[shelving.places[i].page].emplace_back(family[i], shelving.places[i]);
+        cells.reserve(group.size());
+        for (const AtlasMember& member : group) cells.push_back(cell_size(member.size));
+        const ShelfPacking packing = pack_shelves(cells, longest_atlas_side);
+        std::vector<std::vector<std::pair<AtlasMember, ShelfPlace>>> pages(packing.pages.size());
+        for (std::size_t i = 0; i < group.size(); ++i)
+            pages[packing.places[i].page].emplace_back(group[i], packing.places[i]);
         for (std::size_t page = 0; page < pages.size(); ++page) {
             if (pages[page].size() < 2) continue;
-            Size2 size = shelving.pages[page];
-            if (has_normal_map(model.materials[family.front().material])) size.fill(std::ranges::max(size));
+            Size2 size = packing.pages[page];
+            if (has_normal_map(model.materials[group.front().material])) size.fill(std::ranges::max(size));
             fill_page(model, pages[page], size, maps);
             for (const auto& [member, place] : pages[page])
                 firsts[member.material] = pages[page].front().first.material;

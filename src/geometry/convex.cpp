@@ -7,6 +7,8 @@
 
 #include <libqhull_r/libqhull_r.h>
 
+#include "platform/console.h"
+
 namespace shipshape {
 
 ConvexHull convex_hull(std::span<const Vec3> points) {
@@ -16,7 +18,7 @@ ConvexHull convex_hull(std::span<const Vec3> points) {
     coordinates.reserve(3 * points.size());
     for (const Vec3& point : points) coordinates.insert(coordinates.end(), point.begin(), point.end());
     // Qhull explains itself at length when the points are flat.
-    const std::unique_ptr<FILE, int (*)(FILE*)> unread(std::fopen("/dev/null", "we"), std::fclose);
+    const std::unique_ptr<FILE, int (*)(FILE*)> unread(open_null_stream(), std::fclose);
     const auto state = std::make_unique<qhT>();
     qh_zero(state.get(), unread.get());
     // Faces that floats have bent slightly out of one plane must be merged, and may then be wide.

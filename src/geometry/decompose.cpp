@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/parallel.h"
 #include "geometry/convex.h"
 #include "geometry/solid.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 namespace {
@@ -71,7 +71,7 @@ private:
         double air_m = 0;
         for (const Vec3& corner : {a, b, c}) {
             const Vec3 from = (a + b + c + 3 * corner) / 6 + 10 * nothing_m_ * normal;
-            const std::vector<Contact> hits = index_.crossings(from, normal, 1e15);
+            const std::vector<SurfaceHit> hits = index_.crossings(from, normal, 1e15);
             air_m = std::max(air_m, hits.empty() ? std::numeric_limits<double>::infinity() : hits[0].distance);
         }
         return air_m;
@@ -181,7 +181,7 @@ private:
     }
 
     const Surface& solid_;
-    SurfaceIndex index_;
+    Bvh index_;
     double depth_m_;
     double nothing_m_;
     std::vector<double> air_m_;  ///< In front of each triangle.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/parallel.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 namespace {
@@ -21,7 +21,7 @@ constexpr double noise_share = 1e-13;
 
 struct Sample {
     Vec3 point;
-    Contact contact;  ///< Its distance may be too high, unless it is promising.
+    SurfaceHit contact;  ///< Its distance may be too high, unless it is promising.
 };
 
 /// Whether every point between `corners` is within `goal` of one of two triangles that share an edge. The plane that
@@ -61,13 +61,13 @@ bool two_cover(const Surface& surface, const std::array<std::uint32_t, 2>& pair,
     return true;
 }
 
-class Search {
+class DeviationSearch {
 public:
-    Search(const SurfaceIndex& to, const DeviationQuery& query, double largest)
+    DeviationSearch(const Bvh& to, const DeviationQuery& query, double largest)
         : to_(to), query_(query), result_{largest} {}
 
     Sample sample(const Vec3& point, std::uint32_t guess, std::uint32_t second_guess) {
-        Contact contact{guess, distance_to_triangle(to_.surface(), guess, point)};
+        SurfaceHit contact{guess, distance_to_triangle(to_.surface(), guess, point)};
         if (second_guess != guess) {
             const double other = distance_to_triangle(to_.surface(), second_guess, point);
             if (other < contact.distance) contact = {second_guess, other};
@@ -139,7 +139,7 @@ private:
         return is_gap(middle) || descend(a, middle, c, guess) || descend(middle, b, c, guess);
     }
 
-    const SurfaceIndex& to_;
+    const Bvh& to_;
     const DeviationQuery& query_;
     Deviation result_;
     std::uint32_t triangle_ = 0;
@@ -154,11 +154,10 @@ bool is_visible(const Surface& surface, std::size_t triangle) {
 }
 
 /// Calls `work(search, i)` for `i` below `count`, and adds what the searches found to `result`.
-void in_runs(std::size_t count, const SurfaceIndex& to, const DeviationQuery& query, Deviation& result,
-             const auto& work) {
+void in_runs(std::size_t count, const Bvh& to, const DeviationQuery& query, Deviation& result, const auto& work) {
     std::vector<Deviation> runs((count + run_length - 1) / run_length);
     parallel_for(runs.size(), [&](std::size_t run) {
-        Search search(to, query, result.largest);
+        DeviationSearch search(to, query, result.largest);
         for (std::size_t i = run * run_length; i < std::min(count, (run + 1) * run_length); ++i) work(search, i);
         runs[run] = search.take();
     });
@@ -171,8 +170,8 @@ void in_runs(std::size_t count, const SurfaceIndex& to, const DeviationQuery& qu
 
 }  // namespace
 
-Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangles, const SurfaceIndex& to,
-                    DeviationQuery query, std::vector<std::uint32_t>& guesses) {
+Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangles, const Bvh& to, DeviationQuery query,
+                    std::vector<std::uint32_t>& guesses) {
     std::vector<std::uint32_t> visible;
     std::vector<bool> is_used(from.points.size());
     for (const std::uint32_t triangle : triangles) {
@@ -190,13 +189,13 @@ Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangle
 
     Deviation result{query.known};
     guesses.resize(from.points.size());
-    std::vector<Contact> contacts(from.points.size());
-    in_runs(from.points.size(), to, query, result, [&](Search& search, std::size_t i) {
+    std::vector<SurfaceHit> contacts(from.points.size());
+    in_runs(from.points.size(), to, query, result, [&](DeviationSearch& search, std::size_t i) {
         const std::uint32_t neighbour = i % run_length == 0 ? guesses[i] : contacts[i - 1].triangle;
-        contacts[i] = is_used[i] ? search.sample(from.points[i], guesses[i], neighbour).contact : Contact{neighbour};
+        contacts[i] = is_used[i] ? search.sample(from.points[i], guesses[i], neighbour).contact : SurfaceHit{neighbour};
         if (is_used[i]) guesses[i] = contacts[i].triangle;
     });
-    in_runs(visible.size(), to, query, result, [&](Search& search, std::size_t i) {
+    in_runs(visible.size(), to, query, result, [&](DeviationSearch& search, std::size_t i) {
         const auto [a, b, c] = from.triangles[visible[i]];
         search.search_triangle(visible[i], {from.points[a], contacts[a]}, {from.points[b], contacts[b]},
                                {from.points[c], contacts[c]});

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/surface_index.h"
+#include "geometry/bvh.h"
 
 namespace shipshape {
 
@@ -31,7 +31,7 @@ struct Deviation {
 
 /// The furthest that any point of some triangles of `from` lies from `to`: a one-sided Hausdorff distance, by branch
 /// and bound. `guesses` remembers a near triangle for each point of `from`, which speeds up the next pose.
-Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangles, const SurfaceIndex& to,
-                    DeviationQuery query, std::vector<std::uint32_t>& guesses);
+Deviation deviation(const Surface& from, std::span<const std::uint32_t> triangles, const Bvh& to, DeviationQuery query,
+                    std::vector<std::uint32_t>& guesses);
 
 }  // namespace shipshape

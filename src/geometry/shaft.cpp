@@ -60,9 +60,9 @@ Moments find_moments(const Surface& surface, const Vec3& hint) {
     }
     Moments moments{origin + first / area};
     std::vector<Vec3> axes;
-    for (const Mat3& spread : {facing, Mat3(second - first * first.transpose() / area)}) {
+    for (const Mat3& tensor : {facing, Mat3(second - first * first.transpose() / area)}) {
         Eigen::SelfAdjointEigenSolver<Mat3> solver;
-        solver.computeDirect(spread / std::max(spread.trace(), 1e-300));
+        solver.computeDirect(tensor / std::max(tensor.trace(), 1e-300));
         for (int i = 0; i < 3; ++i) axes.emplace_back(solver.eigenvectors().col(i).normalized());
     }
     axes.push_back(hint.normalized());
@@ -89,8 +89,7 @@ struct Family {
     [[nodiscard]] int folds() const { return folds_within((1.5 * best().residual) + 0.002); }
 };
 
-std::vector<Family> find_families(const SurfaceIndex& index, std::span<const SurfaceSample> samples,
-                                  const Moments& moments) {
+std::vector<Family> find_families(const Bvh& index, std::span<const SurfaceSample> samples, const Moments& moments) {
     std::vector<Symmetry> found;
     for (const Vec3& axis : moments.axes) {
         std::vector<Symmetry> guesses;
@@ -190,7 +189,7 @@ Shaft to_shaft(const Surface& surface, std::span<const SurfaceSample> samples, c
 std::optional<Shaft> find_shaft(const Surface& surface, const Vec3& hint, bool is_exact) {
     const std::vector<SurfaceSample> samples = sample_by_area(surface, fine_samples);
     if (samples.empty()) return std::nullopt;
-    const SurfaceIndex index(surface);
+    const Bvh index(surface);
     std::vector<Family> families = find_families(index, samples, find_moments(surface, hint));
     keep_plausible(families, samples);
     if (families.empty()) return std::nullopt;
@@ -218,7 +217,7 @@ std::optional<Shaft> guess_shaft(const Surface& surface, const Vec3& hint) {
 std::optional<Shaft> refit_shaft(const Surface& surface, const Shaft& near) {
     const std::vector<SurfaceSample> samples = sample_by_area(surface, fine_samples);
     if (samples.empty()) return std::nullopt;
-    const SurfaceIndex index(surface);
+    const Bvh index(surface);
     const Symmetry fine = refine_symmetry(index, samples, {near.hub, near.direction, near.surest_folds}, fine_steps);
     if (fine.residual > most_asymmetry) return std::nullopt;
     Shaft shaft = to_shaft(surface, samples, fine);

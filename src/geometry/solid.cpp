@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/fabric.h"
+#include "geometry/adjacency.h"
 
 namespace shipshape {
 namespace {
@@ -33,15 +33,16 @@ Surface welded_in_order(const Surface& loose) {
 }
 
 /// Which faces of a piece to flip so that all wind as its first does.
-void flag_disagreeing(const Fabric& fabric, const Piece& piece, FaceFlags& is_reached, FaceFlags& is_flipped) {
+void flag_disagreeing(const MeshAdjacency& adjacency, const Piece& piece, FaceFlags& is_reached,
+                      FaceFlags& is_flipped) {
     is_reached[piece.faces[0]] = true;
     for (std::vector pending{piece.faces[0]}; !pending.empty();) {
         const std::uint32_t face = pending.back();
         pending.pop_back();
-        for (const Link& link : fabric.links(face)) {
+        for (const Link& link : adjacency.links(face)) {
             if (is_reached[link.face]) continue;
             const auto runs_alike = [&](const Link& back) { return back.from == link.from && back.to == link.to; };
-            is_flipped[link.face] = is_flipped[face] != std::ranges::any_of(fabric.links(link.face), runs_alike);
+            is_flipped[link.face] = is_flipped[face] != std::ranges::any_of(adjacency.links(link.face), runs_alike);
             is_reached[link.face] = true;
             pending.push_back(link.face);
         }
@@ -56,18 +57,18 @@ void flip(Surface& surface, std::uint32_t face) {
 
 Surface clean_solid(const Surface& loose) {
     Surface surface = welded_in_order(loose);
-    const Fabric fabric(surface);
+    const MeshAdjacency adjacency(surface);
     if (!is_closed(surface)) {
-        FaceFlags is_reached(fabric.size());
-        FaceFlags is_flipped(fabric.size());
-        for (const Piece& piece : fabric.pieces) flag_disagreeing(fabric, piece, is_reached, is_flipped);
-        for (std::uint32_t face = 0; face < fabric.size(); ++face) {
+        FaceFlags is_reached(adjacency.size());
+        FaceFlags is_flipped(adjacency.size());
+        for (const Piece& piece : adjacency.pieces) flag_disagreeing(adjacency, piece, is_reached, is_flipped);
+        for (std::uint32_t face = 0; face < adjacency.size(); ++face) {
             if (is_flipped[face]) flip(surface, face);
         }
     }
     std::vector<Surface> shells;
-    shells.reserve(fabric.pieces.size());
-    for (const Piece& piece : fabric.pieces) {
+    shells.reserve(adjacency.pieces.size());
+    for (const Piece& piece : adjacency.pieces) {
         Surface& shell = shells.emplace_back();
         for (const std::uint32_t face : piece.faces) append_triangle(shell, surface.corners(face));
         if (mass_of(shell, 1).kg >= 0) continue;
@@ -78,15 +79,15 @@ Surface clean_solid(const Surface& loose) {
     }
     // A shell inside an odd number of others is a cavity.
     for (std::size_t outer = 0; outer < shells.size(); ++outer) {
-        const Piece& around = fabric.pieces[outer];
+        const Piece& around = adjacency.pieces[outer];
         const auto may_hold = [&](const Piece& inner) {
             return &inner != &around && around.bounds.contains(inner.bounds);
         };
-        if (std::ranges::none_of(fabric.pieces, may_hold)) continue;
-        const SurfaceIndex index(shells[outer]);
-        for (const Piece& inner : fabric.pieces) {
+        if (std::ranges::none_of(adjacency.pieces, may_hold)) continue;
+        const Bvh index(shells[outer]);
+        for (const Piece& inner : adjacency.pieces) {
             if (!may_hold(inner)) continue;
-            const auto is_in = [&](std::uint32_t face) { return is_within(index, fabric.centers[face]); };
+            const auto is_in = [&](std::uint32_t face) { return is_within(index, adjacency.centers[face]); };
             if (!is_in(inner.faces.front()) || !is_in(inner.faces.back())) continue;
             for (const std::uint32_t face : inner.faces) flip(surface, face);
         }
@@ -123,10 +124,10 @@ Box bounds_of(const Surface& surface) {
 }
 
 // The first face that a ray meets from inside, it meets from behind. Three slanted rays outvote one that hits an edge.
-bool is_within(const SurfaceIndex& solid, const Vec3& point) {
+bool is_within(const Bvh& solid, const Vec3& point) {
     int votes = 0;
     for (const Vec3& slant : {Vec3(0.31, 0.73, 0.61), Vec3(-0.67, -0.43, 0.59), Vec3(0.53, -0.37, -0.79)}) {
-        const std::vector<Contact> hits = solid.crossings(point, slant.normalized(), 1e15);
+        const std::vector<SurfaceHit> hits = solid.crossings(point, slant.normalized(), 1e15);
         votes += static_cast<int>(!hits.empty() && solid.surface().area_normal(hits[0].triangle).dot(slant) > 0);
     }
     return votes >= 2;
@@ -140,8 +141,8 @@ Mass& Mass::operator+=(const Mass& more) {
 }
 
 Mat3 Mass::inertia() const {
-    const Mat3 spread = second - first * first.transpose() / kg;
-    return spread.trace() * Mat3::Identity() - spread;
+    const Mat3 moments = second - first * first.transpose() / kg;
+    return moments.trace() * Mat3::Identity() - moments;
 }
 
 // Each face and the origin make a tetrahedron, whose volume has a sign.

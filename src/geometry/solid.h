@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/surface_index.h"
+#include "geometry/bvh.h"
 
 /// A closed surface, taken as the boundary of what it holds.
 namespace shipshape {
@@ -18,7 +18,7 @@ Surface transformed(Surface surface, const Affine& transform);
 Box bounds_of(const Surface& surface);
 
 /// Of a solid whose faces are outward.
-bool is_within(const SurfaceIndex& solid, const Vec3& point);
+bool is_within(const Bvh& solid, const Vec3& point);
 
 /// Mass, and its first and second moments about the origin. These add up.
 struct Mass {

@@ -64,12 +64,13 @@ void append_mesh(Surface& surface, const Mesh& mesh, const std::vector<float>& w
     }
 }
 
-void append_node(Surface& surface, const Model& model, const Stance& stance, int node) {
+void append_node(Surface& surface, const Model& model, const WorldPose& world_pose, int node) {
     const Node& holder = model.nodes[node];
     const std::vector<Affine> joints =
-        holder.skin < 0 ? std::vector<Affine>() : joint_matrices(model.skins[holder.skin], stance);
+        holder.skin < 0 ? std::vector<Affine>() : joint_matrices(model.skins[holder.skin], world_pose);
     for (const Affine& copy : copy_transforms(holder)) {
-        append_mesh(surface, model.meshes[holder.mesh], stance.weights[node], joints, stance.world[node] * copy);
+        append_mesh(surface, model.meshes[holder.mesh], world_pose.weights[node], joints,
+                    world_pose.world[node] * copy);
     }
 }
 

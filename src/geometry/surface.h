@@ -37,10 +37,10 @@ void append_mesh(Surface& surface, const Mesh& mesh, const std::vector<float>& w
                  const std::vector<Affine>& joints, const Affine& frame);
 
 struct Model;
-struct Stance;
+struct WorldPose;
 
 /// Appends every copy of what a node draws, in model space.
-void append_node(Surface& surface, const Model& model, const Stance& stance, int node);
+void append_node(Surface& surface, const Model& model, const WorldPose& world_pose, int node);
 
 /// The point of a triangle that is nearest to `point`.
 Vec3 nearest_on_triangle(const Vec3& point, const Vec3& a, const Vec3& b, const Vec3& c);

@@ -13,7 +13,7 @@ namespace {
 constexpr double full_turn = 2 * std::numbers::pi;
 
 /// The fractional parts of multiples of an irrational number are spread more evenly than random numbers are.
-double spread(std::size_t i, double irrational) {
+double moments(std::size_t i, double irrational) {
     return std::fmod(0.5 + (static_cast<double>(i) * irrational), 1.0);
 }
 
@@ -53,7 +53,7 @@ struct Miss {
 
 class Refiner {
 public:
-    Refiner(const SurfaceIndex& surface, std::span<const SurfaceSample> samples, const Symmetry& rough)
+    Refiner(const Bvh& surface, std::span<const SurfaceSample> samples, const Symmetry& rough)
         : surface_(surface),
           samples_(samples),
           now_(rough),
@@ -142,7 +142,7 @@ private:
 
     static constexpr double most_unevenness = radians(6);
 
-    const SurfaceIndex& surface_;
+    const Bvh& surface_;
     std::span<const SurfaceSample> samples_;
     Symmetry now_;
     double radius_;
@@ -161,18 +161,17 @@ std::vector<SurfaceSample> sample_by_area(const Surface& surface, std::size_t co
     for (std::size_t i = 0; i < area_so_far.size(); ++i) area_so_far[i] = total += surface.area_normal(i).norm();
     std::vector<SurfaceSample> samples;
     for (std::size_t i = 0; i < count && total > 0; ++i) {
-        const auto found = std::ranges::lower_bound(area_so_far, total * spread(i, std::numbers::phi));
+        const auto found = std::ranges::lower_bound(area_so_far, total * moments(i, std::numbers::phi));
         const auto triangle = static_cast<std::uint32_t>(found - area_so_far.begin());
         const auto [a, b, c] = surface.corners(triangle);
-        const double out = std::sqrt(spread(i, std::numbers::sqrt2));
-        const double across = spread(i, std::numbers::sqrt3);
+        const double out = std::sqrt(moments(i, std::numbers::sqrt2));
+        const double across = moments(i, std::numbers::sqrt3);
         samples.push_back({a + out * (b - a + across * (c - b)), surface.area_normal(triangle).normalized()});
     }
     return samples;
 }
 
-Symmetry refine_symmetry(const SurfaceIndex& surface, std::span<const SurfaceSample> samples, Symmetry rough,
-                         int steps) {
+Symmetry refine_symmetry(const Bvh& surface, std::span<const SurfaceSample> samples, Symmetry rough, int steps) {
     return Refiner(surface, samples, rough).run(steps);
 }
 

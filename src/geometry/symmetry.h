@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/surface_index.h"
+#include "geometry/bvh.h"
 
 namespace shipshape {
 
@@ -27,7 +27,6 @@ struct Symmetry {
 /// Improves a rough symmetry by up to `steps` of Gauss-Newton on those distances, and sets its residual.
 ///
 /// Each blade gets its own angle, which absorbs uneven spacing, and the Geman-McClure weight ignores unequal tips.
-Symmetry refine_symmetry(const SurfaceIndex& surface, std::span<const SurfaceSample> samples, Symmetry rough,
-                         int steps);
+Symmetry refine_symmetry(const Bvh& surface, std::span<const SurfaceSample> samples, Symmetry rough, int steps);
 
 }  // namespace shipshape

@@ -48,7 +48,7 @@ Storage storage_of(const AccessorShape& shape) {
 
 }  // namespace
 
-Accessors::Accessors(const Field& document, Views* views)
+Accessors::Accessors(const Field& document, BufferViews* views)
     : list_(document["accessors"]), views_(views), layouts_(list_.size()) {}
 
 Field Accessors::declaration(const Field& reference) const {
@@ -77,7 +77,7 @@ AccessorShape Accessors::shape(const Field& reference) {
 }
 
 ByteView Accessors::bytes_of_elements(const Field& owner, std::size_t count, std::size_t size, std::size_t& stride) {
-    const View& view = views_->get(owner["bufferView"]);
+    const BufferView& view = views_->get(owner["bufferView"]);
     if (stride == 0) stride = view.stride == 0 ? size : view.stride;
     if (stride < size) owner.refuse(fmt::format("has elements of {} bytes in a view whose stride is {}", size, stride));
     const std::uint64_t offset = owner["byteOffset"].whole_or(0);

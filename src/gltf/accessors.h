@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/field.h"
-#include "gltf/views.h"
+#include "gltf/buffer_views.h"
 #include "gltf/vocabulary.h"
 #include "model/mesh.h"
 
@@ -24,10 +24,10 @@ struct AccessorShape {
 class Accessors {
 public:
     /// Without `views`, only what the JSON declares can be asked for.
-    Accessors(const Field& document, Views* views);
+    Accessors(const Field& document, BufferViews* views);
 
     [[nodiscard]] bool has_data() const { return views_ != nullptr; }
-    Views& views() { return *views_; }
+    BufferViews& views() { return *views_; }
 
     [[nodiscard]] Field declaration(const Field& reference) const;
     AccessorShape shape(const Field& reference);
@@ -54,7 +54,7 @@ private:
     std::vector<Number> decode(const Layout& layout, std::span<const std::uint32_t> picks);
 
     Field list_;
-    Views* views_;
+    BufferViews* views_;
     std::vector<std::optional<Layout>> layouts_;
 };
 

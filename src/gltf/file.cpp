@@ -1,11 +1,12 @@
 #include "gltf/file.h"
 
 #include <algorithm>
+#include <charconv>
 #include <memory>
 
-#include <curl/curl.h>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include "base/error.h"
 #include "base/field.h"
@@ -24,27 +25,28 @@ bool is_data_uri(std::string_view uri) {
     return lower_case(uri.substr(0, 5)) == "data:";
 }
 
+/// A `%` that begins no escape stands for itself.
 std::string percent_decoded(std::string_view text) {
-    if (text.empty()) return {};
-    int length = 0;
-    const std::unique_ptr<char, void (*)(void*)> decoded(
-        curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &length), curl_free);
-    if (!decoded) throw std::bad_alloc();
-    return {decoded.get(), static_cast<std::size_t>(length)};
+    std::string decoded;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const std::string digits(text.substr(i + 1, 2));
+        std::uint8_t byte = 0;
+        const bool is_escape = text[i] == '%' && digits.size() == 2 &&
+                               std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
+        decoded += is_escape ? static_cast<char>(byte) : text[i];
+        if (is_escape) i += 2;
+    }
+    return decoded;
 }
 
-Bytes base64_decoded(std::string_view text) {
-    const std::unique_ptr<EVP_ENCODE_CTX, void (*)(EVP_ENCODE_CTX*)> context(EVP_ENCODE_CTX_new(), EVP_ENCODE_CTX_free);
-    Bytes bytes(text.size() + 80);
-    int body = 0;
-    int tail = 0;
-    EVP_DecodeInit(context.get());
-    if (EVP_DecodeUpdate(context.get(), bytes.data(), &body, bytes_of(text).data(), static_cast<int>(text.size())) <
-            0 ||
-        EVP_DecodeFinal(context.get(), bytes.data() + body, &tail) < 0) {
+Bytes base64_decoded(std::string_view wrapped) {
+    std::string text(wrapped);
+    std::erase_if(text, [](unsigned char c) { return std::isspace(c) != 0; });
+    using namespace boost::archive::iterators;
+    Bytes bytes((text.find_last_not_of('=') + 1) * 6 / 8);
+    const transform_width<binary_from_base64<const char*>, 8, 6> decoded(text.data());
+    if (text.size() % 4 != 0 || attempt("", [&] { std::copy_n(decoded, bytes.size(), bytes.begin()); }))
         fail("a data URI is truncated or is not valid base64", damaged_model_remedy);
-    }
-    bytes.resize(body + tail);
     return bytes;
 }
 

@@ -6,6 +6,7 @@
 #include "gltf/glb.h"
 #include "gltf/node_json.h"
 #include "gltf/vocabulary.h"
+#include "model/node_pointer.h"
 
 namespace shipshape {
 namespace {
@@ -34,8 +35,8 @@ void follow_meshes(Json& document, const std::map<int, int>& new_holders) {
                 continue;
             for (const auto& [from, to] : new_holders) {
                 if (target.value("node", Json()) == from) target["node"] = to;
-                if (target.value(pointer, Json()) == fmt::format("/nodes/{}/weights", from))
-                    target[pointer] = fmt::format("/nodes/{}/weights", to);
+                if (target.value(pointer, Json()) == to_text(NodePointer{from, "weights"}))
+                    target[pointer] = to_text(NodePointer{to, "weights"});
             }
         }
     }
@@ -49,7 +50,7 @@ void put_list(Json& object, const char* key, const std::vector<int>& list) {
 void patch_node(const Node& before, const Node& after, Json& object) {
     if (after.name != before.name) object["name"] = after.name;
     if (after.children != before.children) put_list(object, "children", after.children);
-    if (after.carried.extras != before.carried.extras) object["extras"] = Json::parse(after.carried.extras);
+    if (after.carried.extras != before.carried.extras) object["extras"] = from_json_text(after.carried.extras);
     if (to_matrix(after.rest).matrix() == to_matrix(before.rest).matrix()) return;
     for (const char* key : {"matrix", "translation", "rotation", "scale"}) object.erase(key);
     put_transform(after, object);

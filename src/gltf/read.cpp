@@ -105,7 +105,7 @@ void read_asset(Reader& reader) {
     model.asset.extras = extras.empty() ? "" : to_json_text(extras);
 }
 
-Reader read_document(const Field& document, Views* views) {
+Reader read_document(const Field& document, BufferViews* views) {
     Reader reader{document, Accessors(document, views)};
     Model& model = reader.model;
     read_asset(reader);
@@ -141,26 +141,26 @@ void warn_of_losses(const Reader& reader, Problems& warnings) {
     }
 }
 
-Reading finish(Reader reader) {
-    Reading reading{.triangles = reader.drawn_triangles};
-    warn_of_losses(reader, reading.warnings);
-    for (const auto& [accessor, bytes] : reader.geometry_bytes) reading.geometry_bytes += bytes;
-    reading.model = std::move(reader.model);
-    return reading;
+LoadedModel finish(Reader reader) {
+    LoadedModel loaded{.triangles = reader.drawn_triangles};
+    warn_of_losses(reader, loaded.warnings);
+    for (const auto& [accessor, bytes] : reader.geometry_bytes) loaded.geometry_bytes += bytes;
+    loaded.model = std::move(reader.model);
+    return loaded;
 }
 
 }  // namespace
 
-Reading read_model(const GltfFile& file) {
+LoadedModel read_model(const GltfFile& file) {
     const Json json = parse_json(file.json.view());
     const Field document(json, damaged_model_remedy);
-    Views views(file, document);
-    Reading reading = finish(read_document(document, &views));
-    check(reading.model);
-    return reading;
+    BufferViews views(file, document);
+    LoadedModel loaded = finish(read_document(document, &views));
+    check(loaded.model);
+    return loaded;
 }
 
-Reading read_outline(ByteView json) {
+LoadedModel read_outline(ByteView json) {
     const Json parsed = parse_json(json);
     return finish(read_document(Field(parsed, damaged_model_remedy), nullptr));
 }

@@ -1,22 +1,18 @@
 #include <algorithm>
-#include <charconv>
 
 #include "gltf/reader.h"
+#include "model/node_pointer.h"
 
 namespace shipshape {
 namespace {
 
 /// A pointer to a node's own transform or weights is an ordinary track under another spelling.
 void recognise_node_pointer(Track& track, std::size_t node_count) {
-    constexpr std::string_view prefix = "/nodes/";
-    if (!track.pointer.starts_with(prefix)) return;
-    std::size_t node = 0;
-    const char* end = track.pointer.data() + track.pointer.size();
-    const auto [rest, error] = std::from_chars(track.pointer.data() + prefix.size(), end, node);
-    if (error != std::errc() || node >= node_count || rest == end) return;
-    const auto channel = std::ranges::find(channel_names, std::string_view(rest + 1, end)) - channel_names.begin();
+    const std::optional<NodePointer> pointer = parse_node_pointer(track.pointer);
+    if (!pointer || std::cmp_greater_equal(pointer->node, node_count)) return;
+    const auto channel = std::ranges::find(channel_names, pointer->property) - channel_names.begin();
     if (channel >= static_cast<int>(Channel::pointer)) return;
-    track.node = static_cast<int>(node);
+    track.node = pointer->node;
     track.channel = static_cast<Channel>(channel);
     track.pointer.clear();
 }

@@ -11,24 +11,32 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-enum class Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
+enum class PrimitiveMode : std::uint8_t {
+    points,
+    lines,
+    line_loop,
+    line_strip,
+    triangles,
+    triangle_strip,
+    triangle_fan
+};
 
-Topology topology_of(Mode mode) {
-    if (mode == Mode::points) return Topology::points;
-    return mode < Mode::triangles ? Topology::lines : Topology::triangles;
+Topology topology_of(PrimitiveMode mode) {
+    if (mode == PrimitiveMode::points) return Topology::points;
+    return mode < PrimitiveMode::triangles ? Topology::lines : Topology::triangles;
 }
 
 /// As a plain list. Indices left over at the end draw nothing, and go.
-Indices unrolled(Indices in, Mode mode) {
+Indices unrolled(Indices in, PrimitiveMode mode) {
     Indices out;
     const std::size_t count = in.size();
-    if (mode == Mode::line_strip || mode == Mode::line_loop) {
+    if (mode == PrimitiveMode::line_strip || mode == PrimitiveMode::line_loop) {
         for (std::size_t i = 1; i < count; ++i) out.insert(out.end(), {in[i - 1], in[i]});
-        if (mode == Mode::line_loop && count > 1) out.insert(out.end(), {in.back(), in.front()});
-    } else if (mode == Mode::triangle_strip) {
+        if (mode == PrimitiveMode::line_loop && count > 1) out.insert(out.end(), {in.back(), in.front()});
+    } else if (mode == PrimitiveMode::triangle_strip) {
         for (std::size_t i = 0; i + 2 < count; ++i)
             out.insert(out.end(), {in[i], in[i + 1 + (i % 2)], in[i + 2 - (i % 2)]});
-    } else if (mode == Mode::triangle_fan) {
+    } else if (mode == PrimitiveMode::triangle_fan) {
         for (std::size_t i = 2; i < count; ++i) out.insert(out.end(), {in[0], in[i - 1], in[i]});
     } else {
         out = std::move(in);
@@ -92,7 +100,7 @@ Indices read_indices(const Field& field, std::size_t vertex_count, Accessors& ac
     return indices;
 }
 
-Primitive read_geometry(const Field& field, Mode mode, Accessors& accessors) {
+Primitive read_geometry(const Field& field, PrimitiveMode mode, Accessors& accessors) {
     std::size_t vertex_count = accessors.shape(field["attributes"]["POSITION"]).count;
     Primitive primitive;
     Indices picks;
@@ -137,11 +145,11 @@ Mesh read_mesh(const Field& field, Reader& reader) {
     std::size_t& triangles = reader.declared_triangles.emplace_back();
     for (const Field& piece : field["primitives"].items()) {
         const Field positions = piece["attributes"]["POSITION"];
-        const auto mode = piece["mode"] ? static_cast<Mode>(piece["mode"].index(7)) : Mode::triangles;
+        const auto mode = piece["mode"] ? static_cast<PrimitiveMode>(piece["mode"].index(7)) : PrimitiveMode::triangles;
         const std::size_t count =
             positions ? reader.accessors.shape(piece["indices"] ? piece["indices"] : positions).count : 0;
-        if (count < (mode == Mode::points ? 1 : static_cast<std::size_t>(topology_of(mode)))) continue;
-        if (mode >= Mode::triangles) triangles += mode == Mode::triangles ? count / 3 : count - 2;
+        if (count < (mode == PrimitiveMode::points ? 1 : static_cast<std::size_t>(topology_of(mode)))) continue;
+        if (mode >= PrimitiveMode::triangles) triangles += mode == PrimitiveMode::triangles ? count / 3 : count - 2;
         count_geometry_bytes(piece, reader);
 
         Primitive primitive;

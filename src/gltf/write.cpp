@@ -6,6 +6,7 @@
 #include "base/file_kind.h"
 #include "gltf/buffer_writer.h"
 #include "gltf/glb.h"
+#include "gltf/material_json.h"
 #include "gltf/node_json.h"
 
 namespace shipshape {
@@ -16,7 +17,7 @@ void put_index(Json& object, const char* key, int index) {
 }
 
 void put_json(Json& object, const char* key, const std::string& text) {
-    if (!text.empty()) object[key] = Json::parse(text);
+    if (!text.empty()) object[key] = from_json_text(text);
 }
 
 void put_floats(Json& object, const char* key, const std::vector<float>& values) {
@@ -109,13 +110,9 @@ Json write_clip(const Clip& clip, BufferWriter& buffers) {
 }
 
 void write_materials(const Model& model, BufferWriter& buffers, Json& document) {
-    for (const Material& material : model.materials) {
-        Json object = Json::parse(material.json);
-        for (const TextureSlot& slot : material.slots) object[Json::json_pointer(slot.pointer)]["index"] = slot.texture;
-        document["materials"].push_back(std::move(object));
-    }
+    for (const Material& material : model.materials) document["materials"].push_back(write_material(material));
     for (const Texture& texture : model.textures) {
-        Json object = Json::parse(texture.json);
+        Json object = from_json_text(texture.json);
         switch (texture.image < 0 ? FileKind::empty : file_kind(model.images[texture.image].bytes.view())) {
             case FileKind::ktx2: object["extensions"][ktx2_extension]["source"] = texture.image; break;
             case FileKind::webp: object["extensions"][webp_extension]["source"] = texture.image; break;
@@ -130,7 +127,7 @@ void write_materials(const Model& model, BufferWriter& buffers, Json& document) 
         object["bufferView"] = buffers.add_image(image.bytes);
         document["images"].push_back(std::move(object));
     }
-    for (const std::string& sampler : model.samplers) document["samplers"].push_back(Json::parse(sampler));
+    for (const std::string& sampler : model.samplers) document["samplers"].push_back(from_json_text(sampler));
 }
 
 Json write_asset(const Model& model) {
@@ -184,7 +181,7 @@ Bytes write_glb(const Model& model, Compression compression) {
     for (const Mesh& mesh : model.meshes) document["meshes"].push_back(write_mesh(mesh, buffers));
     for (const Skin& skin : model.skins) document["skins"].push_back(write_skin(skin, buffers));
     for (const Clip& clip : model.clips) document["animations"].push_back(write_clip(clip, buffers));
-    for (const std::string& camera : model.cameras) document["cameras"].push_back(Json::parse(camera));
+    for (const std::string& camera : model.cameras) document["cameras"].push_back(from_json_text(camera));
     write_materials(model, buffers, document);
     const Bytes binary = buffers.finish(document);
     declare_extensions(model, buffers.has_quantized_directions(), document);

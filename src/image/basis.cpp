@@ -12,9 +12,9 @@
 #include <fmt/format.h>
 #include <zstd.h>
 
-#include "base/parallel.h"
 #include "image/ktx2.h"
 #include "image/refusal.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 namespace {

@@ -20,14 +20,14 @@ constexpr std::size_t chunk_frame = 12;  ///< Length, type and checksum.
 constexpr std::size_t header_end = signature_size + chunk_frame + 13;
 
 /// What libpng's callbacks reach. They leave by `longjmp`, so nothing that they pass may need a destructor.
-struct Stream {
+struct PngStream {
     ByteView input;
     Bytes output;
     std::array<char, 200> error{};
 };
 
 [[noreturn]] void on_error(png_structp png, png_const_charp message) {
-    auto& error = static_cast<Stream*>(png_get_error_ptr(png))->error;
+    auto& error = static_cast<PngStream*>(png_get_error_ptr(png))->error;
     std::string_view(message).copy(error.data(), error.size() - 1);
     png_longjmp(png, 1);
 }
@@ -35,7 +35,7 @@ struct Stream {
 void on_warning(png_structp /*png*/, png_const_charp /*message*/) {}
 
 void on_read(png_structp png, png_bytep into, std::size_t count) {
-    ByteView& input = static_cast<Stream*>(png_get_io_ptr(png))->input;
+    ByteView& input = static_cast<PngStream*>(png_get_io_ptr(png))->input;
     if (count > input.size()) png_error(png, "the data ends early");
     std::copy_n(input.begin(), count, into);
     input = input.subspan(count);
@@ -43,7 +43,7 @@ void on_read(png_structp png, png_bytep into, std::size_t count) {
 
 void on_write(png_structp png, png_bytep from, std::size_t count) {
     try {
-        append(static_cast<Stream*>(png_get_io_ptr(png))->output, {from, count});
+        append(static_cast<PngStream*>(png_get_io_ptr(png))->output, {from, count});
         return;
     } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): a longjmp must not leave a handler.
     }
@@ -52,7 +52,7 @@ void on_write(png_structp png, png_bytep from, std::size_t count) {
 
 void on_flush(png_structp /*png*/) {}
 
-bool read_rows(png_structp png, png_infop info, Stream& stream, Pixels& pixels) {
+bool read_rows(png_structp png, png_infop info, PngStream& stream, Pixels& pixels) {
     if (setjmp(png_jmpbuf(png)) != 0) return false;  // NOLINT: libpng reports errors in no other way.
     png_set_read_fn(png, &stream, on_read);
     // `check_png` has seen the checksums, and no ancillary chunk but tRNS matters.
@@ -73,7 +73,7 @@ bool read_rows(png_structp png, png_infop info, Stream& stream, Pixels& pixels) 
     return true;
 }
 
-bool write_rows(png_structp png, png_infop info, Stream& stream, const Pixels& pixels) {
+bool write_rows(png_structp png, png_infop info, PngStream& stream, const Pixels& pixels) {
     if (setjmp(png_jmpbuf(png)) != 0) return false;  // NOLINT: libpng reports errors in no other way.
     const bool opaque = is_opaque(pixels);
     png_set_write_fn(png, &stream, on_write, on_flush);
@@ -129,7 +129,7 @@ Pixels decode_png(ByteView bytes) {
     check_png(bytes);
     const ImageHeader header = read_png_header(bytes);
     Pixels pixels = blank_pixels(header.width, header.height);
-    Stream stream{.input = bytes};
+    PngStream stream{.input = bytes};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &stream, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     const bool started = info != nullptr;
@@ -141,7 +141,7 @@ Pixels decode_png(ByteView bytes) {
 }
 
 Bytes encode_png(const Pixels& pixels) {
-    Stream stream;
+    PngStream stream;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &stream, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     const bool done = info != nullptr && write_rows(png, info, stream, pixels);

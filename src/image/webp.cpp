@@ -12,7 +12,7 @@
 namespace shipshape {
 namespace {
 
-constexpr std::size_t chunk_frame = 8;  ///< Type and length.
+constexpr std::size_t riff_chunk_frame = 8;  ///< Type and length.
 constexpr std::size_t first_chunk = 12;
 
 }  // namespace
@@ -28,14 +28,14 @@ ImageHeader read_webp_header(ByteView bytes) {
 
 void check_webp(ByteView bytes) {
     read_webp_header(bytes);
-    const std::size_t end = chunk_frame + load<std::uint32_t>(bytes, 4);
+    const std::size_t end = riff_chunk_frame + load<std::uint32_t>(bytes, 4);
     if (end > bytes.size()) {
         refuse_truncated_image(fmt::format("the WebP has {} of its {} bytes", grouped(bytes.size()), grouped(end)));
     }
-    for (std::size_t at = first_chunk; at + chunk_frame <= end;) {
+    for (std::size_t at = first_chunk; at + riff_chunk_frame <= end;) {
         const std::size_t length = load<std::uint32_t>(bytes, at + 4);
-        if (length > end - at - chunk_frame) refuse_damaged_image("a WebP chunk runs past the end of the file");
-        at += chunk_frame + length + (length % 2);
+        if (length > end - at - riff_chunk_frame) refuse_damaged_image("a WebP chunk runs past the end of the file");
+        at += riff_chunk_frame + length + (length % 2);
     }
 }
 

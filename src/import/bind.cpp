@@ -17,7 +17,7 @@ namespace {
 /// Exporters put a pose, and not the rest, into a file of clips; that moves a bone from its parent by little.
 constexpr double same_offset_share = 0.02;
 
-std::vector<int> find_twins(const Model& file, const Model& character) {
+std::vector<int> find_coincident(const Model& file, const Model& character) {
     NodeMatch match = match_nodes(character, file);
     const std::map<std::string, int> own = nodes_by_key(character);
     for (const auto& [key, node] : nodes_by_key(file)) {
@@ -28,9 +28,9 @@ std::vector<int> find_twins(const Model& file, const Model& character) {
     return match.to_source;
 }
 
-std::optional<Figure> figure_of(const Model& model) {
+std::optional<HumanoidRig> figure_of(const Model& model) {
     std::optional<Humanoid> skeleton = find_humanoid(model);
-    return skeleton ? std::optional(Figure{model, std::move(*skeleton)}) : std::nullopt;
+    return skeleton ? std::optional(HumanoidRig{model, std::move(*skeleton)}) : std::nullopt;
 }
 
 bool moves(const Track& track) {
@@ -73,7 +73,7 @@ Track holding(int node, Channel channel, const Trs& trs) {
 Binder::Binder(const Model& file, const Model& character)
     : file_(file),
       character_(character),
-      twin_(find_twins(file, character)),
+      twin_(find_coincident(file, character)),
       from_(figure_of(file)),
       to_(figure_of(character)),
       is_same_rig_(has_same_rig()) {}
@@ -81,8 +81,8 @@ Binder::Binder(const Model& file, const Model& character)
 /// Tracks can be copied when each bone of the body lies from its parent as its twin does, and the two stand alike.
 bool Binder::has_same_rig() const {
     if (&file_ == &character_) return true;
-    const Stance theirs = rest_stance(file_);
-    const Stance ours = rest_stance(character_);
+    const WorldPose theirs = rest_world_pose(file_);
+    const WorldPose ours = rest_world_pose(character_);
     const std::vector<bool> is_bone = bone_flags(character_);
     const double tolerance_m = same_offset_share * model_size_m(character_) / 2;
     bool stands_alike = true;

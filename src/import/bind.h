@@ -29,8 +29,8 @@ private:
     const Model& file_;
     const Model& character_;
     std::vector<int> twin_;  ///< For each node of the file.
-    std::optional<Figure> from_;
-    std::optional<Figure> to_;
+    std::optional<HumanoidRig> from_;
+    std::optional<HumanoidRig> to_;
     bool is_same_rig_ = false;
 };
 

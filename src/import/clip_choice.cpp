@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "contract/clip_states.h"
+#include "contract/game_defaults.h"
 #include "contract/names.h"
 #include "import/clip_titles.h"
 
@@ -16,7 +17,7 @@ namespace {
 
 struct Candidate {
     std::string title;
-    ClipFiling filing;
+    ClipAssignment assignment;
     bool is_pose = false;
     bool is_settled = false;  ///< By a flag, so that no other flag takes it.
 };
@@ -47,8 +48,8 @@ std::vector<Candidate> file_by_title(const std::vector<FoundClip>& found, const 
         }
         titled.clips.push_back({filed_as, {{.times_s = {start_s(*clip), duration_s(*clip)}}}});
     }
-    const std::vector<ClipFiling> filings = file_clips(titled, conventions);
-    for (std::size_t i = 0; i < filings.size(); ++i) candidates[i].filing = filings[i];
+    const std::vector<ClipAssignment> assignments = assign_clip_states(titled, conventions);
+    for (std::size_t i = 0; i < assignments.size(); ++i) candidates[i].assignment = assignments[i];
     return candidates;
 }
 
@@ -66,7 +67,8 @@ void apply_map(const std::vector<FoundClip>& found, const MergeOptions& options,
                                    found[i].file.filename().string()};
             titles.push_back(candidates[i].title);
             if (std::ranges::find(names, lower_case(wanted), lower_case) == names.end()) continue;
-            candidates[i].filing = state == "none" ? ClipFiling{"", "--map leaves it out"} : ClipFiling{state, ""};
+            candidates[i].assignment =
+                state == "none" ? ClipAssignment{"", "--map leaves it out"} : ClipAssignment{state, ""};
             candidates[i].is_settled = is_found = true;
         }
         if (!is_found) fail("no clip or file is called " + json_string(wanted), "use one of " + some_of(titles));
@@ -76,24 +78,27 @@ void apply_map(const std::vector<FoundClip>& found, const MergeOptions& options,
 /// Each goes to the special that has fewest so far.
 void deal_spells(std::vector<Candidate>& candidates) {
     const auto size_of = [&](const std::string& state) {
-        return std::ranges::count(candidates, state, [](const Candidate& c) { return c.filing.state; });
+        return std::ranges::count(candidates, state, [](const Candidate& c) { return c.assignment.state; });
     };
     for (Candidate& candidate : candidates) {
-        if (candidate.is_settled || candidate.is_pose || candidate.filing.state.starts_with("special_") ||
-            candidate.filing.state == "idle")
+        if (candidate.is_settled || candidate.is_pose || candidate.assignment.state.starts_with("special_") ||
+            candidate.assignment.state == "idle")
             continue;
-        if (!has_word(candidate.title, {"spell", "soell", "cast", "magespell", "magesoell"})) continue;
-        candidate.filing = {std::ranges::min({"special_1", "special_2", "special_3"}, {}, size_of), ""};
+        const auto is_in_title = [&](const char* word) { return has_word(candidate.title, {word}); };
+        if (!has_word(candidate.title, {"spell", "cast"}) &&
+            std::ranges::none_of(game_defaults::spell_words, is_in_title))
+            continue;
+        candidate.assignment = {std::ranges::min({"special_1", "special_2", "special_3"}, {}, size_of), ""};
         candidate.is_settled = true;
     }
 }
 
 void settle_if(std::vector<Candidate>& candidates, const char* state, std::initializer_list<std::string_view> words) {
     for (Candidate& candidate : candidates) {
-        if (candidate.is_settled || candidate.is_pose || candidate.filing.state == "death" ||
+        if (candidate.is_settled || candidate.is_pose || candidate.assignment.state == "death" ||
             !has_word(candidate.title, words))
             continue;
-        candidate.filing = {state, ""};
+        candidate.assignment = {state, ""};
         candidate.is_settled = true;
     }
 }
@@ -102,7 +107,7 @@ void settle_if(std::vector<Candidate>& candidates, const char* state, std::initi
 void idle_spare_jumps(std::vector<Candidate>& candidates) {
     std::vector<Candidate*> jumps;
     for (Candidate& candidate : candidates) {
-        if (candidate.filing.state == "hop") jumps.push_back(&candidate);
+        if (candidate.assignment.state == "hop") jumps.push_back(&candidate);
     }
     std::ranges::stable_sort(jumps, {},
                              [](const Candidate* jump) { return std::pair(!jump->is_settled, jump->title.size()); });
@@ -126,14 +131,15 @@ std::vector<MergedClip> choose_clips(const std::vector<FoundClip>& found, const 
     ClipNamer namer(conventions);
     std::vector<MergedClip> clips;
     for (std::size_t i = 0; i < found.size(); ++i) {
-        const auto& [title, filing, is_pose, is_settled] = candidates[i];
+        const auto& [title, assignment, is_pose, is_settled] = candidates[i];
         MergedClip& clip = clips.emplace_back(found[i].file.string(), found[i].clip->name);
-        const bool is_wanted = !filing.state.empty() && (is_settled || filing.state != "gather");
+        const bool is_wanted = !assignment.state.empty() && (is_settled || assignment.state != "gather");
         if (is_wanted || (options.keep_all && !is_settled)) {
-            clip.state = filing.state;
-            clip.name = namer.name(title, filing.state);
+            clip.state = assignment.state;
+            clip.name = namer.name(title, assignment.state);
         } else {
-            clip.reason = filing.state.empty() ? filing.doubt : "it gathers or casts, which takes --worker or --caster";
+            clip.reason =
+                assignment.state.empty() ? assignment.doubt : "it gathers or casts, which takes --worker or --caster";
         }
     }
     return clips;

@@ -66,7 +66,7 @@ std::string meaningful_part(const std::string& clip_name) {
 
 std::string state_alone(const std::string& name, const Conventions& conventions) {
     const Model model{.clips = {{name, {{.times_s = {0, 1}}}}}};
-    return file_clips(model, conventions).front().state;
+    return assign_clip_states(model, conventions).front().state;
 }
 
 std::vector<std::string> titles_from_files(const std::vector<std::string>& stems, const Conventions& conventions) {
@@ -104,8 +104,9 @@ bool ClipNamer::is_safe(const std::string& name, const std::string& state) const
     const auto rule = std::ranges::find(conventions_.states, state, &StateRule::state);
     if (rule == conventions_.states.end()) return true;
     const Track second{.times_s = {0, 1}};
-    return file_clips({.clips = {{name, {second}}, {rule->aliases.front(), {second}}}}, conventions_).front().state ==
-           state;
+    return assign_clip_states({.clips = {{name, {second}}, {rule->aliases.front(), {second}}}}, conventions_)
+               .front()
+               .state == state;
 }
 
 std::string ClipNamer::name(const std::string& title, const std::string& state) {

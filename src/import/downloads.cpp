@@ -4,13 +4,13 @@
 
 #include "base/folders.h"
 #include "base/json.h"
-#include "base/parallel.h"
 #include "base/text.h"
 #include "edit/clip_file.h"
-#include "edit/mend.h"
+#include "edit/fix.h"
 #include "geometry/weld.h"
 #include "gltf/read.h"
 #include "import/fbx.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 namespace {
@@ -31,14 +31,14 @@ Download read_download(const Path& path, const Path& root) {
         if (has_extension(path, {".fbx"})) {
             download.model = read_fbx(path, root, download.warnings);
             // FBX has no rule that weights sum to one, so correcting them is no news.
-            mend(download.model);
+            fix_model(download.model);
             for (Mesh& mesh : download.model.meshes) std::ranges::for_each(mesh.primitives, weld);
             return download;
         }
-        Reading reading = read_model(open_gltf(path, is_inside(path, root) ? root : root_of(path)));
-        download.model = std::move(reading.model);
-        download.warnings = std::move(reading.warnings);
-        add_problems(download.warnings, mend(download.model), "");
+        LoadedModel loaded = read_model(open_gltf(path, is_inside(path, root) ? root : root_of(path)));
+        download.model = std::move(loaded.model);
+        download.warnings = std::move(loaded.warnings);
+        add_problems(download.warnings, fix_model(download.model), "");
         return download;
     });
 }
@@ -85,11 +85,8 @@ void use_lone_picture(const Path& folder, Download& character) {
     model.images.push_back({name, read_file(pictures.front()), name});
     model.textures.push_back({0});
     Material& material = model.materials.front();
-    material.slots.push_back(
-        {.pointer = "/pbrMetallicRoughness/baseColorTexture", .texture = 0, .is_base_color = true});
-    Json json = Json::parse(material.json);
-    json["pbrMetallicRoughness"].erase("baseColorFactor");
-    material.json = to_json_text(json);
+    material.slots.push_back(make_slot(SlotKind::base_color, 0));
+    material.base_color = Material().base_color;
     character.warnings.push_back(
         {"", "texture-guessed",
          "it names no texture, so the only picture in its folder, " + name + ", was taken as its colour",

@@ -12,7 +12,7 @@ namespace shipshape {
 /// One file of a character or of its clips.
 struct Download {
     Path path;
-    Model model;  ///< Mended.
+    Model model;  ///< Fixed.
     Problems warnings;
 };
 

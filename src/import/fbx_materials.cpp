@@ -7,7 +7,6 @@
 
 #include "base/file_kind.h"
 #include "base/folders.h"
-#include "base/json.h"
 #include "base/text.h"
 
 namespace shipshape {
@@ -66,28 +65,21 @@ private:
 void read_fbx_materials(const aiScene& scene, const Path& root, Model& model, Problems& warnings) {
     TextureFinder textures(scene, root, model, warnings);
     for (const aiMaterial* source : std::span(scene.mMaterials, scene.mNumMaterials)) {
-        Material material{.name = source->GetName().C_Str()};
-        Json json{{"name", material.name}, {"pbrMetallicRoughness", {{"metallicFactor", 0}, {"roughnessFactor", 0.8}}}};
-        const auto add_slot = [&](aiTextureType type, const char* pointer, TextureRole role) {
+        Material material{.name = source->GetName().C_Str(), .metallic = 0, .roughness = 0.8};
+        const auto add_slot = [&](aiTextureType type, SlotKind kind) {
             const int texture = textures.find(*source, type);
-            if (texture >= 0)
-                material.slots.push_back({.pointer = pointer,
-                                          .texture = texture,
-                                          .role = role,
-                                          .is_base_color = type == aiTextureType_DIFFUSE});
+            if (texture >= 0) material.slots.push_back(make_slot(kind, texture));
             return texture >= 0;
         };
         // In FBX a texture replaces the colour; in glTF it would be multiplied by it.
-        if (!add_slot(aiTextureType_DIFFUSE, "/pbrMetallicRoughness/baseColorTexture", TextureRole::color)) {
+        if (!add_slot(aiTextureType_DIFFUSE, SlotKind::base_color)) {
             aiColor3D color(0.8F);
             source->Get(AI_MATKEY_COLOR_DIFFUSE, color);
             const auto share = [](float value) { return value > 0 ? std::min(value, 1.0F) : 0; };
-            json["pbrMetallicRoughness"]["baseColorFactor"] = {share(color.r), share(color.g), share(color.b), 1};
+            material.base_color = {share(color.r), share(color.g), share(color.b), 1};
         }
-        add_slot(aiTextureType_NORMALS, "/normalTexture", TextureRole::normal);
-        if (add_slot(aiTextureType_EMISSIVE, "/emissiveTexture", TextureRole::color))
-            json["emissiveFactor"] = {1, 1, 1};
-        material.json = to_json_text(json);
+        add_slot(aiTextureType_NORMALS, SlotKind::normal);
+        if (add_slot(aiTextureType_EMISSIVE, SlotKind::emissive)) material.emissive = {1, 1, 1};
         model.materials.push_back(std::move(material));
     }
 }

@@ -17,7 +17,7 @@ template <class... Arguments>
 void require(bool holds, fmt::format_string<Arguments...> cause, Arguments&&... arguments) {
     if (holds) return;
     fail(fmt::format(cause, std::forward<Arguments>(arguments)...),
-         "mend it in the program that made it, and export again");
+         "fix it in the program that made it, and export again");
 }
 
 bool none_or_in(int index, const auto& list) {
@@ -94,7 +94,7 @@ void check_nodes(const Model& model) {
             vertices[mesh] += std::max(primitive.vertex_count(), primitive.triangle_count());
         }
     }
-    const Stance rest = rest_stance(model);
+    const WorldPose rest = rest_world_pose(model);
     std::size_t drawn = 0;
     for (int index = 0; index < std::ssize(model.nodes); ++index) {
         const Node& node = model.nodes[index];

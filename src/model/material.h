@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/algebra.h"
 #include "base/bytes.h"
 
 namespace shipshape {
@@ -15,34 +18,84 @@ enum class TextureRole : std::uint8_t {
     data,    ///< Linear: occlusion, roughness, metalness, thickness.
 };
 
+/// The texture slots that Shipshape draws or bakes. Any `other` is only resized and encoded.
+enum class SlotKind : std::uint8_t {
+    base_color,
+    metallic_roughness,
+    normal,
+    occlusion,
+    emissive,
+    diffuse,  ///< Of KHR_materials_pbrSpecularGlossiness.
+    transmission,
+    other,
+};
+
+/// KHR_texture_transform: scale, then rotate, then offset.
+struct UvTransform {
+    std::array<double, 2> offset{0, 0};
+    double rotation_rad = 0;
+    std::array<double, 2> scale{1, 1};
+
+    bool operator==(const UvTransform&) const = default;
+};
+
 /// A place where a material, or one of its extensions, reads a texture.
 struct TextureSlot {
-    std::string pointer;  ///< A JSON pointer into `Material::json`: `/pbrMetallicRoughness/baseColorTexture`.
+    SlotKind kind = SlotKind::other;
+    std::string pointer;  ///< Its JSON pointer in the glTF material: `/pbrMetallicRoughness/baseColorTexture`.
     int texture = -1;
     int uv_set = 0;
-    double uv_scale = 1;  ///< The most that its texture transform magnifies a UV.
+    UvTransform transform;
+    double strength = 1;  ///< A normal map's scale, or an occlusion map's strength.
     TextureRole role = TextureRole::color;
     bool is_base_color = false;  ///< Its alpha is coverage, under the material's alpha mode.
     bool reads_alpha = false;    ///< Its alpha is a number of its own, such as sheen roughness.
 };
 
+/// The slot that a JSON pointer names, with what follows from its name.
+TextureSlot make_slot(std::string pointer, int texture);
+TextureSlot make_slot(SlotKind kind, int texture);
+
 enum class AlphaMode : std::uint8_t { opaque, mask, blend };
 
+/// Colours are linear. The defaults are glTF's.
 struct Material {
     std::string name;
-    std::string json;  ///< The whole glTF material. A writer puts `slots` back into it.
-    std::vector<TextureSlot> slots;
+    std::array<double, 4> base_color{1, 1, 1, 1};
+    double metallic = 1;
+    double roughness = 1;
+    std::array<double, 3> emissive{0, 0, 0};
+    double emissive_strength = 1;
+    double transmission = 0;
+    std::optional<std::array<double, 4>> diffuse;  ///< Set for a specular-glossiness material.
     AlphaMode alpha_mode = AlphaMode::opaque;
-    double alpha_cutoff = 0.5;  ///< In terms of the texture's own alpha: the base colour's factor is divided out.
-    std::string extras;         ///< As in `json`.
+    double alpha_cutoff = 0.5;
+    bool is_double_sided = false;
+    bool is_unlit = false;
+    std::vector<TextureSlot> slots;
+    std::string extras;
     std::vector<std::string> extension_names;
+    /// The glTF material as it was read. The writer takes from it what the fields above do not cover.
+    std::string as_read = "{}";
+
+    /// Null when it has none.
+    [[nodiscard]] const TextureSlot* slot(SlotKind kind) const;
+};
+
+enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+
+/// What a glTF sampler says.
+struct Sampling {
+    std::array<Wrap, 2> wraps{};
+    bool nearest = false;  ///< Magnified without filtering, as pixel art and palettes are.
+
+    [[nodiscard]] bool repeats() const { return wraps[0] == Wrap::repeat && wraps[1] == Wrap::repeat; }
 };
 
 struct Texture {
     int image = -1;
     std::string json = "{}";  ///< Its name, sampler and extras.
-    bool nearest = false;     ///< Magnified without filtering, as pixel art and palettes are.
-    bool repeats = true;      ///< Wraps round at its edges, in both directions.
+    Sampling sampling;
 };
 
 struct Image {

@@ -36,6 +36,14 @@ Trs to_trs(const Affine& matrix) {
     return trs;
 }
 
+Model with_content(const Model& model, std::vector<Mesh> meshes, std::vector<Clip> clips) {
+    // The binding stops compiling when `Model` gains a member.
+    const auto& [nodes, old_meshes, skins, old_clips, materials, textures, images, scenes, scene, cameras, samplers,
+                 copyright, source_hash, asset, carried, required_extensions] = model;
+    return {nodes, std::move(meshes), skins,    std::move(clips), materials,   textures, images,  scenes,
+            scene, cameras,           samplers, copyright,        source_hash, asset,    carried, required_extensions};
+}
+
 int add_node(Model& model, Node node, int parent) {
     const int index = static_cast<int>(model.nodes.size());
     node.parent = parent;

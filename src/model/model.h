@@ -72,6 +72,9 @@ struct Model {
     std::vector<std::string> required_extensions;  ///< Those among the carried ones that the source required.
 };
 
+/// A copy of `model` with other meshes and clips. Its own are not copied on the way.
+Model with_content(const Model& model, std::vector<Mesh> meshes, std::vector<Clip> clips);
+
 /// Adds `node` as the last child of `parent`, or as a root, and returns its index.
 int add_node(Model& model, Node node, int parent);
 

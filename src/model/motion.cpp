@@ -62,9 +62,9 @@ std::vector<double> longest_offsets(const Mesh& mesh) {
     return longest;
 }
 
-std::vector<Followers::Carrier> find_carriers(const Model& model, int holder) {
+std::vector<NodeInfluence::Carrier> find_carriers(const Model& model, int holder) {
     const Node& node = model.nodes[holder];
-    std::vector<Followers::Carrier> carriers{{holder, 0}};
+    std::vector<NodeInfluence::Carrier> carriers{{holder, 0}};
     for (const Affine& copy : copy_transforms(node)) {
         carriers[0].stretch = std::max(carriers[0].stretch, largest_stretch(copy.linear()));
     }
@@ -76,22 +76,22 @@ std::vector<Followers::Carrier> find_carriers(const Model& model, int holder) {
     return carriers;
 }
 
-double stretch_in(const Stance& stance, const std::vector<Followers::Carrier>& carriers) {
+double stretch_in(const WorldPose& world_pose, const std::vector<NodeInfluence::Carrier>& carriers) {
     double largest = 0;
     for (const auto& [node, stretch] : carriers) {
-        largest = std::max(largest, stretch * largest_stretch(stance.world[node].linear()));
+        largest = std::max(largest, stretch * largest_stretch(world_pose.world[node].linear()));
     }
     return largest;
 }
 
-std::vector<Vec3> drawn_points(const Model& model, const Stance& stance, int holder) {
+std::vector<Vec3> drawn_points(const Model& model, const WorldPose& world_pose, int holder) {
     const Node& node = model.nodes[holder];
     const std::vector<Affine> joints =
-        node.skin < 0 ? std::vector<Affine>() : joint_matrices(model.skins[node.skin], stance);
-    std::vector<Vec3> points{stance.world[holder].translation()};
+        node.skin < 0 ? std::vector<Affine>() : joint_matrices(model.skins[node.skin], world_pose);
+    std::vector<Vec3> points{world_pose.world[holder].translation()};
     for (const Affine& copy : copy_transforms(node)) {
         for (const Primitive& primitive : model.meshes[node.mesh].primitives) {
-            deform(primitive, stance.weights[holder], joints, stance.world[holder] * copy, points);
+            deform(primitive, world_pose.weights[holder], joints, world_pose.world[holder] * copy, points);
         }
     }
     return points;
@@ -99,35 +99,35 @@ std::vector<Vec3> drawn_points(const Model& model, const Stance& stance, int hol
 
 }  // namespace
 
-Followers find_followers(const Model& model, double least_m) {
-    const Stance rest = rest_stance(model);
-    Followers followers{std::vector<Box>(model.nodes.size()), std::vector<std::vector<double>>(model.nodes.size())};
-    followers.carriers.resize(model.nodes.size());
-    followers.morph_offset.resize(model.nodes.size());
+NodeInfluence find_node_influence(const Model& model, double least_m) {
+    const WorldPose rest = rest_world_pose(model);
+    NodeInfluence influence{std::vector<Box>(model.nodes.size()), std::vector<std::vector<double>>(model.nodes.size())};
+    influence.carriers.resize(model.nodes.size());
+    influence.morph_offset.resize(model.nodes.size());
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         const double stretch = largest_stretch(rest.world[node].linear());
         const Vec3 half = Vec3::Constant(stretch > 0 ? least_m / stretch : least_m);
-        followers.box[node].extend(-half).extend(half);
+        influence.box[node].extend(-half).extend(half);
         if (model.nodes[node].mesh < 0) continue;
-        follow_mesh(model, node, followers.box);
-        followers.morph_offset[node] = longest_offsets(model.meshes[model.nodes[node].mesh]);
-        if (followers.morph_offset[node].empty()) continue;
-        followers.carriers[node] = find_carriers(model, node);
-        const double at_rest = stretch_in(rest, followers.carriers[node]);
-        for (const double offset : followers.morph_offset[node])
-            followers.morph_reach_m[node].push_back(at_rest * offset);
+        follow_mesh(model, node, influence.box);
+        influence.morph_offset[node] = longest_offsets(model.meshes[model.nodes[node].mesh]);
+        if (influence.morph_offset[node].empty()) continue;
+        influence.carriers[node] = find_carriers(model, node);
+        const double at_rest = stretch_in(rest, influence.carriers[node]);
+        for (const double offset : influence.morph_offset[node])
+            influence.morph_reach_m[node].push_back(at_rest * offset);
     }
-    return followers;
+    return influence;
 }
 
 // A vertex's displacement is a blend of its joints' displacements, and each of those is convex in the vertex, so it
 // is greatest at a corner of the joint's box.
-double drift_bound_m(const Followers& followers, const Stance& a, const Stance& b) {
+double drift_bound_m(const NodeInfluence& influence, const WorldPose& a, const WorldPose& b) {
     double squared = 0;
     double morphed = 0;
-    for (std::size_t node = 0; node < followers.box.size(); ++node) {
+    for (std::size_t node = 0; node < influence.box.size(); ++node) {
         const Eigen::Matrix<double, 3, 4> change = a.world[node].matrix() - b.world[node].matrix();
-        const Box& box = followers.box[node];
+        const Box& box = influence.box[node];
         const Vec3 center = change * box.center().homogeneous();
         const Mat3 half = change.leftCols<3>() * (box.sizes() / 2).asDiagonal();
         for (const Vec3& x : {Vec3(center + half.col(0)), Vec3(center - half.col(0))}) {
@@ -136,15 +136,15 @@ double drift_bound_m(const Followers& followers, const Stance& a, const Stance& 
             }
         }
         double sum = 0;
-        for (std::size_t target = 0; target < followers.morph_offset[node].size(); ++target) {
-            sum += std::abs(a.weights[node][target] - b.weights[node][target]) * followers.morph_offset[node][target];
+        for (std::size_t target = 0; target < influence.morph_offset[node].size(); ++target) {
+            sum += std::abs(a.weights[node][target] - b.weights[node][target]) * influence.morph_offset[node][target];
         }
-        if (sum > 0) morphed = std::max(morphed, sum * stretch_in(a, followers.carriers[node]));
+        if (sum > 0) morphed = std::max(morphed, sum * stretch_in(a, influence.carriers[node]));
     }
     return std::sqrt(squared) + morphed;
 }
 
-double drift_m(const Model& model, const Stance& a, const Stance& b) {
+double drift_m(const Model& model, const WorldPose& a, const WorldPose& b) {
     double squared = 0;
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         const std::vector<Vec3> in_a = drawn_points(model, a, node);

@@ -8,7 +8,7 @@ namespace shipshape {
 
 /// What each node drags along when it moves, for bounding how far two poses put any vertex apart without visiting
 /// the vertices.
-struct Followers {
+struct NodeInfluence {
     std::vector<Box> box;  ///< In the node's own frame: every vertex that it holds or influences, morphs included.
     std::vector<std::vector<double>> morph_reach_m;  ///< For each of its morph targets, the longest offset at rest.
 
@@ -22,12 +22,12 @@ struct Followers {
 };
 
 /// Every node gets at least a cube of half-side `least_m`, for what a game may attach to it.
-Followers find_followers(const Model& model, double least_m);
+NodeInfluence find_node_influence(const Model& model, double least_m);
 
-/// No vertex is further apart in the two stances than this.
-double drift_bound_m(const Followers& followers, const Stance& a, const Stance& b);
+/// No vertex is further apart in the two poses than this.
+double drift_bound_m(const NodeInfluence& influence, const WorldPose& a, const WorldPose& b);
 
-/// The furthest that any vertex, or any node's origin, is apart in the two stances.
-double drift_m(const Model& model, const Stance& a, const Stance& b);
+/// The furthest that any vertex, or any node's origin, is apart in the two poses.
+double drift_m(const Model& model, const WorldPose& a, const WorldPose& b);
 
 }  // namespace shipshape

@@ -66,17 +66,17 @@ void play(const Clip& clip, double time_s, Pose& pose) {
     }
 }
 
-Stance resolve(const Model& model, const Pose& pose) {
-    Stance stance{std::vector<Affine>(model.nodes.size()), pose.weights};
+WorldPose resolve(const Model& model, const Pose& pose) {
+    WorldPose world_pose{std::vector<Affine>(model.nodes.size()), pose.weights};
     for (const int node : parents_first(model)) {
         const int parent = model.nodes[node].parent;
         const Affine local = to_matrix(pose.local[node]);
-        stance.world[node] = parent < 0 ? local : Affine(stance.world[parent] * local);
+        world_pose.world[node] = parent < 0 ? local : Affine(world_pose.world[parent] * local);
     }
-    return stance;
+    return world_pose;
 }
 
-Stance rest_stance(const Model& model) {
+WorldPose rest_world_pose(const Model& model) {
     return resolve(model, rest_pose(model));
 }
 
@@ -95,11 +95,11 @@ std::vector<Affine> copy_transforms(const Node& node) {
     return transforms;
 }
 
-std::vector<Affine> joint_matrices(const Skin& skin, const Stance& stance) {
+std::vector<Affine> joint_matrices(const Skin& skin, const WorldPose& world_pose) {
     std::vector<Affine> matrices;
     matrices.reserve(skin.joints.size());
     for (std::size_t i = 0; i < skin.joints.size(); ++i) {
-        matrices.emplace_back(stance.world[skin.joints[i]] * skin.inverse_binds[i]);
+        matrices.emplace_back(world_pose.world[skin.joints[i]] * skin.inverse_binds[i]);
     }
     return matrices;
 }
@@ -122,16 +122,16 @@ void deform(const Primitive& primitive, const std::vector<float>& weights, const
     }
 }
 
-Box node_bounds(const Model& model, const Stance& stance, int node) {
+Box node_bounds(const Model& model, const WorldPose& world_pose, int node) {
     const Node& holder = model.nodes[node];
     const std::vector<Affine> joints =
-        holder.skin < 0 ? std::vector<Affine>() : joint_matrices(model.skins[holder.skin], stance);
+        holder.skin < 0 ? std::vector<Affine>() : joint_matrices(model.skins[holder.skin], world_pose);
     Box bounds;
     std::vector<Vec3> points;
     for (const Affine& copy : copy_transforms(holder)) {
         for (const Primitive& primitive : model.meshes[holder.mesh].primitives) {
             points.clear();
-            deform(primitive, stance.weights[node], joints, stance.world[node] * copy, points);
+            deform(primitive, world_pose.weights[node], joints, world_pose.world[node] * copy, points);
             for (const Vec3& point : points) bounds.extend(point);
         }
     }
@@ -139,12 +139,12 @@ Box node_bounds(const Model& model, const Stance& stance, int node) {
 }
 
 Box rest_bounds(const Model& model) {
-    const Stance stance = rest_stance(model);
+    const WorldPose world_pose = rest_world_pose(model);
     const std::vector<bool> shown = in_default_scene(model);
     Box bounds;
     Box hidden;
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
-        (shown[node] ? bounds : hidden).extend(node_bounds(model, stance, node));
+        (shown[node] ? bounds : hidden).extend(node_bounds(model, world_pose, node));
     }
     return bounds.isEmpty() ? hidden : bounds;
 }
@@ -152,7 +152,7 @@ Box rest_bounds(const Model& model) {
 double model_size_m(const Model& model) {
     if (const double size = diagonal(rest_bounds(model)); size > 0) return size;
     Box origins;
-    for (const Affine& world : rest_stance(model).world) origins.extend(world.translation());
+    for (const Affine& world : rest_world_pose(model).world) origins.extend(world.translation());
     return diagonal(origins) > 0 ? diagonal(origins) : 1;
 }
 

@@ -21,19 +21,19 @@ Pose rest_pose(const Model& model);
 void play(const Clip& clip, double time_s, Pose& pose);
 
 /// A pose, resolved to model space.
-struct Stance {
+struct WorldPose {
     std::vector<Affine> world;
     std::vector<std::vector<float>> weights;
 };
 
-Stance resolve(const Model& model, const Pose& pose);
-Stance rest_stance(const Model& model);
+WorldPose resolve(const Model& model, const Pose& pose);
+WorldPose rest_world_pose(const Model& model);
 
 /// Where each copy of a node's mesh goes, in the node's own frame: the identity, or one for each GPU instance.
 std::vector<Affine> copy_transforms(const Node& node);
 
 /// For each joint of a skin, from the mesh's coordinates to model space.
-std::vector<Affine> joint_matrices(const Skin& skin, const Stance& stance);
+std::vector<Affine> joint_matrices(const Skin& skin, const WorldPose& world_pose);
 
 /// Appends the vertices of `primitive`, morphed by `weights`. They are then moved by `joints` if it has influences
 /// and there are joints, else by `frame`.
@@ -41,7 +41,7 @@ void deform(const Primitive& primitive, const std::vector<float>& weights, const
             const Affine& frame, std::vector<Vec3>& out);
 
 /// Of what a node draws, in model space.
-Box node_bounds(const Model& model, const Stance& stance, int node);
+Box node_bounds(const Model& model, const WorldPose& world_pose, int node);
 
 /// Of what the default scene draws at rest, skinned and morphed as an engine shows it. Empty without meshes.
 Box rest_bounds(const Model& model);

@@ -56,12 +56,12 @@ std::vector<TestPose> distinct_moments(const Model& model) {
     if (driven.empty()) return {};
 
     const Pose rest = rest_pose(model);
-    const Stance stance = resolve(model, rest);
+    const WorldPose world_pose = resolve(model, rest);
     const double limb_m = model_size_m(model) / 5;
     std::vector<double> length_unit(model.nodes.size(), limb_m);
     for (const int node : driven) {
         const int parent = model.nodes[node].parent;
-        const double stretch = parent < 0 ? 0 : largest_stretch(stance.world[parent].linear());
+        const double stretch = parent < 0 ? 0 : largest_stretch(world_pose.world[parent].linear());
         if (stretch > 0) length_unit[node] = limb_m / stretch;
     }
 

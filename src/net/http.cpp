@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
-#include <cstdlib>
 #include <thread>
 
 #include <curl/curl.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "net/url.h"
+#include "platform/system.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 namespace {
@@ -20,7 +20,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr int most_tries = 5;
-constexpr std::size_t concurrency = 16;
 constexpr long most_redirects = 5;
 constexpr long connect_timeout_s = 10;
 constexpr long stall_timeout_s = 20;
@@ -50,16 +49,6 @@ std::size_t receive(char* data, std::size_t /*one*/, std::size_t size, void* use
     return transfer.stopped_early ? CURL_WRITEFUNC_ERROR : size;
 }
 
-/// libcurl's own default is a file beside where it was installed, which another machine lacks. Null for that default.
-const char* trusted_certificates() {
-    for (const char* name : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"})
-        if (const char* path = std::getenv(name); path != nullptr && *path != '\0') return path;
-    for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
-                             "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"})
-        if (access(path, R_OK) == 0) return path;
-    return nullptr;
-}
-
 CURLcode perform(Transfer& transfer) {
     CURL* curl = transfer.handle;
     const Request& request = transfer.request;
@@ -73,7 +62,9 @@ CURLcode perform(Transfer& transfer) {
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "shipshape");
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    if (const char* bundle = trusted_certificates()) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle);
+    // libcurl's own default is a file beside where it was installed, which another machine lacks.
+    if (const Path bundle = trusted_certificates(); !bundle.empty())
+        curl_easy_setopt(curl, CURLOPT_CAINFO, bundle.string().c_str());
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_timeout_s);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 100L);
@@ -165,25 +156,6 @@ Response HttpClient::send(const Request& request) {
         idle_.push_back(handle);
         return std::move(transfer.response);
     }
-}
-
-void for_each_concurrently(std::size_t count, const std::function<void(std::size_t)>& work) {
-    std::atomic<std::size_t> next = 0;
-    std::once_flag failed;
-    std::exception_ptr error;
-    const auto take_jobs = [&] {
-        try {
-            for (std::size_t i = next++; i < count; i = next++) work(i);
-        } catch (...) {
-            next = count;
-            std::call_once(failed, [&] { error = std::current_exception(); });
-        }
-    };
-    {
-        std::vector<std::jthread> threads;
-        while (threads.size() < std::min(count, concurrency)) threads.emplace_back(take_jobs);
-    }
-    if (error) std::rethrow_exception(error);
 }
 
 }  // namespace shipshape

@@ -68,8 +68,4 @@ private:
     std::atomic<bool> is_failing_ = false;
 };
 
-/// Calls `work(0)` to `work(count - 1)` on many more threads than there are cores, for work that waits on a network.
-/// After an exception no more is begun, and the first is rethrown.
-void for_each_concurrently(std::size_t count, const std::function<void(std::size_t)>& work);
-
 }  // namespace shipshape

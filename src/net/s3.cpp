@@ -1,7 +1,6 @@
 #include "net/s3.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <set>
 
@@ -10,6 +9,7 @@
 
 #include "base/error.h"
 #include "net/url.h"
+#include "platform/system.h"
 
 namespace shipshape {
 namespace {
@@ -20,9 +20,9 @@ constexpr const char* note_header = "x-amz-meta-shipshape";
 /// The first of these variables that is set.
 std::string variable(std::initializer_list<const char*> names) {
     for (const char* name : names) {
-        const char* value = std::getenv(name);
-        if (value == nullptr || *value == '\0') continue;
-        if (std::string_view(value).find_first_of("\r\n") != std::string_view::npos) {
+        std::string value = environment_variable(name);
+        if (value.empty()) continue;
+        if (value.find_first_of("\r\n") != std::string::npos) {
             fail(fmt::format("{} has a line break in it", name), "set it again without one");
         }
         return value;

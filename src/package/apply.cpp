@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "edit/bare_pivots.h"
+#include "edit/empty_pivots.h"
 #include "edit/move_pivot.h"
 #include "model/descent.h"
 #include "model/pose.h"
@@ -47,7 +47,7 @@ void scale(Model& model, int node, const Vec3& factors) {
 }
 
 /// An edit is along the axes that the model has before any edit, and is then carried by the edits above it.
-void move(Model& model, const Stance& rest, const PackagePart& part) {
+void move(Model& model, const WorldPose& rest, const PackagePart& part) {
     const Node& node = model.nodes[part.index];
     if (node.skin >= 0)
         fail(part.name + " is skinned, so it follows its bones and cannot be moved", "move what holds its skeleton");
@@ -81,7 +81,7 @@ void hide(Model& model, const std::vector<bool>& is_hidden) {
         node.mesh = node.skin = -1;
         node.weights.clear();
         node.instances.clear();
-        Json extensions = Json::parse(node.carried.extensions.empty() ? "{}" : node.carried.extensions);
+        Json extensions = from_json_text(node.carried.extensions.empty() ? "{}" : node.carried.extensions);
         if (extensions.erase("KHR_lights_punctual") > 0)
             node.carried.extensions = extensions.empty() ? "" : to_json_text(extensions);
     }
@@ -134,7 +134,7 @@ OrderedJson apply_package(const Package& package, Model& model) {
                          json_string(part.node)),
              "pair them again: shipshape package import DIR DIR/model.glb");
     }
-    const Stance rest = rest_stance(model);
+    const WorldPose rest = rest_world_pose(model);
     for (const PackagePart& part : package.parts) {
         if (part.is_moved()) move(model, rest, part);
     }

@@ -1,7 +1,6 @@
 #include "package/document.h"
 
 #include <algorithm>
-#include <random>
 #include <set>
 
 #include <fmt/format.h>
@@ -10,20 +9,22 @@
 #include "base/field.h"
 #include "base/file_kind.h"
 #include "base/limits.h"
-#include "contract/settings.h"
+#include "formats/settings.h"
+#include "platform/system.h"
 
 namespace shipshape {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* remedy = "correct it, or go back with shipshape package undo; docs/packages.md lists the keys";
+constexpr const char* document_remedy =
+    "correct it, or go back with shipshape package undo; docs/packages.md lists the keys";
 constexpr std::size_t deepest_placing = 100;
 
 class Reader {
 public:
     Package read(const Json& document, bool is_scene) {
-        const Field root(document, remedy);
+        const Field root(document, document_remedy);
         package_.as_text = to_json_text(document);
         if (is_scene && !document.is_array()) root.refuse("must be a list of placements");
         if (!is_scene) read_own(root);
@@ -180,8 +181,7 @@ void check_placements(const Path& path, const Package& package) {
 
 // Version 4 of RFC 9562.
 std::string new_uuid() {
-    thread_local std::random_device entropy;
-    const auto bits = [](int count) { return entropy() >> (32 - count); };
+    const auto bits = [](int count) { return random_bits() >> (32 - count); };
     return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:04x}{:08x}", bits(32), bits(16), bits(12), 0x8000 | bits(14),
                        bits(16), bits(32));
 }

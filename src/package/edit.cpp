@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "package/apply.h"
+#include "package/atomic_change.h"
 #include "package/session.h"
 #include "package/tree.h"
-#include "package/twin.h"
 
 namespace shipshape {
 namespace {

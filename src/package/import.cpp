@@ -5,8 +5,8 @@
 #include "base/field.h"
 #include "base/file_kind.h"
 #include "base/text.h"
-#include "contract/settings.h"
 #include "edit/check_images.h"
+#include "formats/settings.h"
 #include "gltf/read.h"
 #include "gltf/vocabulary.h"
 #include "model/pose.h"
@@ -37,15 +37,15 @@ bool target_loads(Target target, std::string_view extension) {
 }
 
 /// A model that is to be stored.
-struct Arrival {
+struct IncomingModel {
     Blob bytes;
     Model model;
     std::vector<std::string> required_extensions;
 };
 
-Arrival read_arrival(const Path& path) {
+IncomingModel read_arrival(const Path& path) {
     return about_file(path.string(), [&] {
-        Arrival arrival{read_file(path)};
+        IncomingModel arrival{read_file(path)};
         const GltfFile file = open_gltf(path, fs::absolute(path).parent_path());
         if (file_kind(arrival.bytes.view()) != FileKind::glb || !file.resources.empty()) {
             fail("a package stores one self-contained GLB, and this is not one",
@@ -59,7 +59,7 @@ Arrival read_arrival(const Path& path) {
     });
 }
 
-void refuse_unloadable(const PackageImport& options, const Arrival& arrival, Target target) {
+void refuse_unloadable(const PackageImport& options, const IncomingModel& arrival, Target target) {
     for (const std::string& extension : arrival.required_extensions) {
         if (target_loads(target, extension)) continue;
         throw Error({options.model.string(), "target-cannot-load",
@@ -80,10 +80,10 @@ void refuse_bad_place(const Path& document) {
     }
 }
 
-/// The document after the import. What the new model breaks of the old edits is a warning, since they can be mended
+/// The document after the import. What the new model breaks of the old edits is a warning, since they can be fixed
 /// only once it is in.
 Blob next_document(const PackageImport& options, const Path& path, OrderedJson document, const Model* old_model,
-                   const Arrival& arrival, PackageReport& report) {
+                   const IncomingModel& arrival, PackageReport& report) {
     if (document.is_null()) {
         document = {{"format", package_format},
                     {"version", 1},
@@ -114,7 +114,7 @@ Blob next_document(const PackageImport& options, const Path& path, OrderedJson d
 }
 
 PackageReport import_into(const PackageImport& options, const Path& path) {
-    const Arrival arrival = read_arrival(options.model);
+    const IncomingModel arrival = read_arrival(options.model);
     refuse_bad_place(path);
     PackageReport report;
     // What would be refused, or is only tried, must not even make the folder.

@@ -73,7 +73,7 @@ std::string to_json(const PackageReport& report) {
 
 std::string to_json(const PackageView& view) {
     return to_pretty_text(
-        {{"ok", true}, {"document", OrderedJson::parse(view.document)}, {"undo", view.undo}, {"redo", view.redo}});
+        {{"ok", true}, {"document", from_ordered_text(view.document)}, {"undo", view.undo}, {"redo", view.redo}});
 }
 
 }  // namespace shipshape

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/field.h"
 #include "base/hash.h"
-#include "package/twin.h"
+#include "package/atomic_change.h"
 
 namespace shipshape {
 namespace {

@@ -164,8 +164,8 @@ private:
         constexpr std::size_t most_compared = 200;
         const std::vector<std::string> old_shapes = shapes_of(old_model);
         const std::vector<std::string> shapes = shapes_of(model_);
-        const Stance before = rest_stance(old_model);
-        const Stance after = rest_stance(model_);
+        const WorldPose before = rest_world_pose(old_model);
+        const WorldPose after = rest_world_pose(model_);
         std::map<std::string, std::deque<int>> by_shape;
         for (const auto& [key, nodes] : added_) {
             for (const int node : nodes) by_shape[shapes[node]].push_back(node);

@@ -23,7 +23,7 @@ std::optional<DrawnSource> as_drawn_source(const Path& file, const Path& root, c
 
 DrawnFiles prepare_drawn(const DrawnSource& source) {
     return about_file(source.file.string(), [&] {
-        if (Json::parse(json_string(source.relative)) != source.relative)
+        if (from_json_text(json_string(source.relative)) != source.relative)
             fail("its path is not UTF-8, so a manifest cannot name it", "rename it");
         const Blob text = read_file(source.file);
         refuse_placeholder(text.view(), "the file");

@@ -8,8 +8,8 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "package/atomic_change.h"
 #include "package/document.h"
-#include "package/twin.h"
 #include "prepare/drawn.h"
 #include "prepare/packages.h"
 
@@ -45,7 +45,7 @@ Source make_source(const Path& model, const Path& root, const Path& relative) {
         if (!animations.empty()) source.animations = animations.front();
         if (animations.size() > 1) source.conflict = clash(animations[0], animations[1], "the clips of " + source.id);
     }
-    if (Json::parse(json_string(source.relative)) != source.relative) {
+    if (from_json_text(json_string(source.relative)) != source.relative) {
         source.conflict = {model.string(), "bad-name", "its path is not UTF-8, so a manifest cannot name it",
                            "rename it"};
     }

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "contract/settings.h"
+#include "formats/settings.h"
 
 namespace shipshape {
 

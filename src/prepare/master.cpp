@@ -6,15 +6,15 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "edit/attach_clips.h"
-#include "edit/bare_pivots.h"
 #include "edit/check_images.h"
-#include "edit/mend.h"
+#include "edit/empty_pivots.h"
+#include "edit/fix.h"
 #include "edit/place.h"
-#include "edit/split.h"
 #include "gltf/read.h"
 #include "image/image.h"
 #include "package/apply.h"
 #include "prepare/packages.h"
+#include "segment/split.h"
 
 namespace shipshape {
 namespace {
@@ -36,10 +36,10 @@ void warn_of_unused_settings(const Model& model, const Conventions& conventions,
 
 Master make_master(Model model, const Settings& settings, const Package* package) {
     Master master{.model = std::move(model), .conventions = settings.conventions, .keep = settings.keep};
-    master.warnings = mend(master.model);
+    master.warnings = fix_model(master.model);
     if (!settings.cuts.empty()) {
         const SplitPlan plan = plan_split(master.model, master.conventions, settings.cuts, false);
-        carry_out(master.model, master.conventions, plan);
+        apply_split(master.model, master.conventions, plan);
         add_problems(master.warnings, plan.warnings, "");
     }
     OrderedJson package_facts = package == nullptr ? OrderedJson() : apply_package(*package, master.model);
@@ -47,7 +47,7 @@ Master make_master(Model model, const Settings& settings, const Package* package
     if (package == nullptr || package->kind) place(master.model, settings.placement);
     master.unit = find_unit(master.model, master.conventions);
     master.unit.package = std::move(package_facts);
-    master.loaded_pivots = make_bare_pivots(master.model, master.unit.parts);
+    master.loaded_pivots = make_empty_pivots(master.model, master.unit.parts);
     warn_of_unused_settings(master.model, master.conventions, master.warnings);
     return master;
 }
@@ -87,23 +87,23 @@ Master prepare(Model model, const Conventions& conventions, const Placement& pla
 
 Master prepare(const Source& source, const SourceFiles& files) {
     return about_file(source.model.string(), [&] {
-        Reading reading = read_model(files.model);
-        check_images(reading.model);
+        LoadedModel loaded = read_model(files.model);
+        check_images(loaded.model);
         const auto own_clips =
-            std::ranges::count_if(reading.model.clips, [](const Clip& clip) { return !clip.tracks.empty(); });
+            std::ranges::count_if(loaded.model.clips, [](const Clip& clip) { return !clip.tracks.empty(); });
         RigDifferences rig;
         if (files.animations) {
             about_file(source.animations.string(),
-                       [&] { rig = attach_clips(reading.model, read_model(*files.animations).model); });
+                       [&] { rig = attach_clips(loaded.model, read_model(*files.animations).model); });
         }
-        add_problems(reading.warnings, std::move(rig.warnings), "");
-        Master master = make_master(std::move(reading.model), source.settings, files.package.get());
+        add_problems(loaded.warnings, std::move(rig.warnings), "");
+        Master master = make_master(std::move(loaded.model), source.settings, files.package.get());
         master.rig_faults = std::move(rig.faults);
-        master.warnings.insert(master.warnings.begin(), reading.warnings.begin(), reading.warnings.end());
+        master.warnings.insert(master.warnings.begin(), loaded.warnings.begin(), loaded.warnings.end());
         master.attached_clips = master.model.clips.size() - std::min<std::size_t>(own_clips, master.model.clips.size());
-        master.gpu_bytes = reading.geometry_bytes + texture_gpu_bytes(master.model);
-        // A rung records its source's hash in `asset.extras`, which must then be an object.
-        const Json extras = Json::parse(master.model.asset.extras.empty() ? "{}" : master.model.asset.extras);
+        master.gpu_bytes = loaded.geometry_bytes + texture_gpu_bytes(master.model);
+        // A LOD records its source's hash in `asset.extras`, which must then be an object.
+        const Json extras = from_json_text(master.model.asset.extras.empty() ? "{}" : master.model.asset.extras);
         if (extras.is_object() && extras.value("shipshape", Json::object()).is_object())
             master.model.source_hash = files.hash;
         return master;

@@ -24,7 +24,7 @@ struct SourceFiles {
 
 SourceFiles open_source(const Source& source);
 
-/// A source as the user wants it shipped: mended, placed, with its clips, and with bare pivots. It exists only in
+/// A source as the user wants it shipped: fixed, placed, with its clips, and with empty pivot nodes. It exists only in
 /// memory.
 struct Master {
     Model model;

@@ -4,8 +4,8 @@
 
 #include "base/hash.h"
 #include "gltf/write.h"
+#include "package/atomic_change.h"
 #include "package/document.h"
-#include "package/twin.h"
 
 namespace shipshape {
 namespace {

@@ -1,6 +1,6 @@
 #include "publish/prune.h"
 
-#include "contract/manifest.h"
+#include "formats/manifest.h"
 
 namespace shipshape {
 

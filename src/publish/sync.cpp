@@ -5,8 +5,9 @@
 
 #include "base/files.h"
 #include "base/problem_json.h"
-#include "contract/manifest.h"
+#include "formats/manifest.h"
 #include "net/s3.h"
+#include "platform/threads.h"
 #include "publish/prune.h"
 
 namespace shipshape {

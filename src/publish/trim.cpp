@@ -5,7 +5,7 @@
 
 #include "base/cache.h"
 #include "base/json.h"
-#include "contract/manifest.h"
+#include "formats/manifest.h"
 #include "publish/prune.h"
 
 namespace shipshape {

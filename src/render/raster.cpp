@@ -27,7 +27,7 @@ Mat3 camera_axes(double yaw_deg, double pitch_deg) {
     return Vec3(1, -1, -1).asDiagonal() * camera.transpose();
 }
 
-std::vector<std::uint32_t> rasterise(const Surface& surface, const View& view) {
+std::vector<std::uint32_t> rasterise(const Surface& surface, const RasterTarget& view) {
     const auto width = static_cast<std::size_t>(view.width);
     std::vector<std::uint32_t> nearest(width * view.height, no_triangle);
     std::vector<double> depths(nearest.size(), std::numeric_limits<double>::infinity());

@@ -8,7 +8,7 @@
 namespace shipshape {
 
 /// An orthographic camera and its picture.
-struct View {
+struct RasterTarget {
     Affine to_screen = Affine::Identity();  ///< To pixels right and down from the top left corner, and depth away.
     int width = 0;
     int height = 0;
@@ -21,6 +21,6 @@ Mat3 camera_axes(double yaw_deg, double pitch_deg);
 constexpr std::uint32_t no_triangle = ~0U;
 
 /// The nearest triangle at the centre of each pixel, in rows from the top. Both sides of a triangle are drawn.
-std::vector<std::uint32_t> rasterise(const Surface& surface, const View& view);
+std::vector<std::uint32_t> rasterise(const Surface& surface, const RasterTarget& view);
 
 }  // namespace shipshape

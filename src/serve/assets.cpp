@@ -2,11 +2,11 @@
 
 #include "base/problem_json.h"
 #include "base/text.h"
+#include "commands/inspect.h"
 #include "image/png.h"
 #include "package/document.h"
 #include "serve/routes.h"
 #include "sprite/bake.h"
-#include "verify/inspect.h"
 #include "verify/release.h"
 
 namespace shipshape::routes {
@@ -26,7 +26,7 @@ std::string build_command(Site& site) {
     return command + " --watch";
 }
 
-Answer verdict_answer(const char* when_sound, const std::vector<FileVerdict>& verdicts) {
+ApiResponse verdict_answer(const char* when_sound, const std::vector<FileVerdict>& verdicts) {
     Problems failures;
     Problems warnings;
     for (const FileVerdict& verdict : verdicts) {
@@ -34,11 +34,11 @@ Answer verdict_answer(const char* when_sound, const std::vector<FileVerdict>& ve
         add_problems(warnings, verdict.warnings, verdict.file);
     }
     const bool is_stale = std::ranges::find(failures, "stale", &Problem::rule) != failures.end();
-    return json_answer({{"verdict", is_stale           ? "stale"
-                                    : failures.empty() ? when_sound
-                                                       : "failed"},
-                        {"failures", to_json_list(failures)},
-                        {"warnings", to_json_list(warnings)}});
+    return json_response({{"verdict", is_stale           ? "stale"
+                                      : failures.empty() ? when_sound
+                                                         : "failed"},
+                          {"failures", to_json_list(failures)},
+                          {"warnings", to_json_list(warnings)}});
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ OrderedJson status(Site& site) {
     return json;
 }
 
-Answer sources(Site& site, const Ask& /*ask*/) {
+ApiResponse sources(Site& site, const ApiRequest& /*ask*/) {
     const std::shared_ptr<const Library> library = site.library();
     OrderedJson assets = OrderedJson::array();
     for (const Source& source : library->sources) {
@@ -61,10 +61,10 @@ Answer sources(Site& site, const Ask& /*ask*/) {
                                    : source.document.filename() == scene_name ? "scene"
                                                                               : "package"}});
     }
-    return json_answer({{"assets", std::move(assets)}, {"problems", to_json_list(library->warnings)}});
+    return json_response({{"assets", std::move(assets)}, {"problems", to_json_list(library->warnings)}});
 }
 
-Answer verdict(Site& site, const Ask& ask) {
+ApiResponse verdict(Site& site, const ApiRequest& ask) {
     const std::string id = ask.parameter("id");
     const std::shared_ptr<const Manifest> manifest = site.manifest();
     const std::shared_ptr<const Library> library = site.library();
@@ -100,15 +100,15 @@ Answer verdict(Site& site, const Ask& ask) {
     return verdict_answer(has_source ? "passed" : "intact", verdicts);
 }
 
-Answer inspection(Site& site, const Ask& ask) {
+ApiResponse inspection(Site& site, const ApiRequest& ask) {
     const std::string id = ask.parameter("id");
     const std::optional<Source> source = site.find_asset(id);
-    return {blob_of(inspect_source(source ? *source : site.rung_as_source(id, 1024)).json)};
+    return {blob_of(inspect_source(source ? *source : site.lod_as_source(id, 1024)).json)};
 }
 
-Answer picture(Site& site, const Ask& ask) {
+ApiResponse picture(Site& site, const ApiRequest& ask) {
     const std::string id = ask.parameter("id");
-    const Source source = site.manifest()->assets.contains(id) ? site.rung_as_source(id, picture_side) : site.asset(id);
+    const Source source = site.manifest()->assets.contains(id) ? site.lod_as_source(id, picture_side) : site.asset(id);
     const Master master = prepare(source, open_source(source));
     return {Blob(encode_png(draw_thumbnail(master.model, master.unit, master.conventions, picture_side))), "image/png",
             true};

@@ -2,11 +2,11 @@
 
 #include "base/problem_json.h"
 #include "base/text.h"
-#include "edit/mend.h"
+#include "commands/saved_cuts.h"
+#include "commands/split.h"
+#include "edit/fix.h"
 #include "gltf/read.h"
 #include "prepare/master.h"
-#include "prepare/saved_cuts.h"
-#include "prepare/split.h"
 #include "serve/routes.h"
 
 namespace shipshape::routes {
@@ -54,14 +54,14 @@ SplitPlan plan_clicked(const Model& model, const Conventions& conventions, const
     }
 }
 
-Answer cut_source(Site& site, const Source& source, const Field& request) {
+ApiResponse cut_source(Site& site, const Source& source, const Field& request) {
     const Path settings_path = site.editable_path(settings_name);
     if (!source.document.empty())
         fail("a package's model is not cut here", "split the artist's model, and import the result");
     const SourceFiles files = open_source(source);
     const Master master = prepare(source, files);
     Model model = read_model(files.model).model;
-    mend(model);
+    fix_model(model);
     const Vec3 point = before_placing(Vec3(request["at"].numbers(3).data()), model, master.model);
 
     const std::optional<PlannedCut> found = found_at(point, model, source.settings);
@@ -86,12 +86,12 @@ Answer cut_source(Site& site, const Source& source, const Field& request) {
         write_file(settings_path, bytes_of(with_saved_cuts(settings_path, source.id, {settled})));
         answer["savedIn"] = settings_path.string();
     }
-    return json_answer(answer);
+    return json_response(answer);
 }
 
 }  // namespace
 
-Answer cut(Site& site, const Ask& ask) {
+ApiResponse cut(Site& site, const ApiRequest& ask) {
     static_cast<void>(site.editable_path(settings_name));
     const Json json = parse_json(bytes_of(ask.body));
     const Field request(json, reload_remedy);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "formats/sidecar.h"
 #include "gltf/write.h"
 #include "prepare/master.h"
 #include "serve/page.h"
@@ -15,7 +16,7 @@ constexpr std::string_view sidecar_ending = ".unit.json";
     throw Error({path, not_found_rule, "the viewer has no such file", reload_remedy});
 }
 
-Answer source_manifest(const Library& library) {
+ApiResponse source_manifest(const Library& library) {
     Manifest manifest;
     for (const Source& source : library.sources) {
         manifest.assets[source.id] = {.source_path = source.relative,
@@ -27,7 +28,7 @@ Answer source_manifest(const Library& library) {
 
 }  // namespace
 
-Answer page_file(Site& /*site*/, const Ask& ask) {
+ApiResponse page_file(Site& /*site*/, const ApiRequest& ask) {
     static const std::map<Path, std::string_view> types{
         {".html", "text/html; charset=utf-8"}, {".js", "text/javascript"}, {".css", "text/css"},
         {".wasm", "application/wasm"},         {".svg", "image/svg+xml"},  {".md", "text/plain; charset=utf-8"}};
@@ -40,14 +41,14 @@ Answer page_file(Site& /*site*/, const Ask& ask) {
 }
 
 // A page or a script from that folder would run with the viewer's own rights, so only what `build` writes is served.
-Answer built_file(Site& site, const Ask& ask) {
+ApiResponse built_file(Site& site, const ApiRequest& ask) {
     const Path path = site.built_path(ask.path);
     const bool is_ours = ask.path == manifest_name || is_hashed_name(ask.path);
     if (std::error_code error; !is_ours || !std::filesystem::is_regular_file(path, error)) no_such_file(ask.path);
     return {read_file(path), shipped_media_type(ask.path)};
 }
 
-Answer source_file(Site& site, const Ask& ask) {
+ApiResponse source_file(Site& site, const ApiRequest& ask) {
     if (site.source().empty()) no_such_file(ask.path);
     if (ask.path == manifest_name) return source_manifest(*site.library());
     const bool is_model = ask.path.ends_with(model_ending);
@@ -56,7 +57,7 @@ Answer source_file(Site& site, const Ask& ask) {
     site.apply_trial(ask.parameter("cut"), source);
     const Master master = prepare(source, open_source(source));
     if (is_model) return {Blob(write_glb(master.model)), shipped_media_type(ask.path)};
-    return json_answer(to_sidecar(master.model, master.unit, usual_clip_layout(master.model, true)));
+    return json_response(to_sidecar(master.model, master.unit, usual_clip_layout(master.model, true)));
 }
 
 }  // namespace shipshape::routes

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "base/temporary_folder.h"
 #include "base/text.h"
 #include "package/document.h"
+#include "platform/temporary_folder.h"
 #include "serve/routes.h"
 #include "shipshape/package.h"
 
@@ -35,11 +35,11 @@ Path editable_document(Site& site, const std::string& id) {
     return source.document;
 }
 
-Answer step_answer(const PackageReport& report) {
+ApiResponse step_answer(const PackageReport& report) {
     return {blob_of(to_json(report))};
 }
 
-Answer step(Site& site, const Ask& ask, PackageReport (*take)(const Path&)) {
+ApiResponse step(Site& site, const ApiRequest& ask, PackageReport (*take)(const Path&)) {
     const Json json = parse_json(bytes_of(ask.body));
     return step_answer(take(editable_document(site, Field(json, reload_remedy)["id"].text())));
 }
@@ -60,11 +60,11 @@ std::vector<std::pair<std::string, std::optional<std::string>>> read_changes(con
 
 }  // namespace
 
-Answer show_package(Site& site, const Ask& ask) {
+ApiResponse show_package(Site& site, const ApiRequest& ask) {
     return {blob_of(to_json(package_show(editable_document(site, ask.parameter("id")))))};
 }
 
-Answer import_model(Site& site, const Ask& ask) {
+ApiResponse import_model(Site& site, const ApiRequest& ask) {
     const std::string id = ask.parameter("id");
     PackageImport options{.package = package_folder(site, id), .confirm = [](const PackageReport&) { return true; }};
     if (const std::optional<Source> taken = site.find_asset(id);
@@ -91,7 +91,7 @@ Answer import_model(Site& site, const Ask& ask) {
     }
 }
 
-Answer edit_part(Site& site, const Ask& ask) {
+ApiResponse edit_part(Site& site, const ApiRequest& ask) {
     const Json json = parse_json(bytes_of(ask.body));
     const Field request(json, reload_remedy);
     PackageEdit edit{.move_m = read_triple(request["move"]),
@@ -104,11 +104,11 @@ Answer edit_part(Site& site, const Ask& ask) {
     return step_answer(package_part(editable_document(site, request["id"].text()), request["part"].text_or(""), edit));
 }
 
-Answer undo(Site& site, const Ask& ask) {
+ApiResponse undo(Site& site, const ApiRequest& ask) {
     return step(site, ask, package_undo);
 }
 
-Answer redo(Site& site, const Ask& ask) {
+ApiResponse redo(Site& site, const ApiRequest& ask) {
     return step(site, ask, package_redo);
 }
 

@@ -22,17 +22,17 @@ PlayFile open_play(const Site& site) {
 
 }  // namespace
 
-Answer read_play(Site& site, const Ask& /*ask*/) {
+ApiResponse read_play(Site& site, const ApiRequest& /*ask*/) {
     const PlayFile file = open_play(site);
     return about_file(file.path.string(), [&] {
         if (file.bytes) refuse_placeholder(file.bytes->view(), "the file");
-        return json_answer({{"file", file.path.string()},
-                            {"play", file.bytes ? parse_ordered_json(file.bytes->view()) : OrderedJson()},
-                            {"stamp", file.stamp()}});
+        return json_response({{"file", file.path.string()},
+                              {"play", file.bytes ? parse_ordered_json(file.bytes->view()) : OrderedJson()},
+                              {"stamp", file.stamp()}});
     });
 }
 
-Answer save_play(Site& site, const Ask& ask) {
+ApiResponse save_play(Site& site, const ApiRequest& ask) {
     const PlayFile file = open_play(site);
     about_file(file.path.string(), [&] {
         if (file.stamp() != ask.parameter("stamp"))

@@ -1,30 +1,30 @@
 #pragma once
 
-#include "serve/exchange.h"
+#include "serve/api.h"
 #include "serve/site.h"
 
 /// `viewer/src/server.ts` describes what each takes and gives. Each throws `Error` to refuse.
 namespace shipshape::routes {
 
-Answer page_file(Site& site, const Ask& ask);
-Answer built_file(Site& site, const Ask& ask);
-Answer source_file(Site& site, const Ask& ask);
+ApiResponse page_file(Site& site, const ApiRequest& ask);
+ApiResponse built_file(Site& site, const ApiRequest& ask);
+ApiResponse source_file(Site& site, const ApiRequest& ask);
 
 OrderedJson status(Site& site);
-Answer sources(Site& site, const Ask& ask);
-Answer verdict(Site& site, const Ask& ask);
-Answer inspection(Site& site, const Ask& ask);
-Answer picture(Site& site, const Ask& ask);
+ApiResponse sources(Site& site, const ApiRequest& ask);
+ApiResponse verdict(Site& site, const ApiRequest& ask);
+ApiResponse inspection(Site& site, const ApiRequest& ask);
+ApiResponse picture(Site& site, const ApiRequest& ask);
 
-Answer cut(Site& site, const Ask& ask);
+ApiResponse cut(Site& site, const ApiRequest& ask);
 
-Answer show_package(Site& site, const Ask& ask);
-Answer import_model(Site& site, const Ask& ask);
-Answer edit_part(Site& site, const Ask& ask);
-Answer undo(Site& site, const Ask& ask);
-Answer redo(Site& site, const Ask& ask);
+ApiResponse show_package(Site& site, const ApiRequest& ask);
+ApiResponse import_model(Site& site, const ApiRequest& ask);
+ApiResponse edit_part(Site& site, const ApiRequest& ask);
+ApiResponse undo(Site& site, const ApiRequest& ask);
+ApiResponse redo(Site& site, const ApiRequest& ask);
 
-Answer read_play(Site& site, const Ask& ask);
-Answer save_play(Site& site, const Ask& ask);
+ApiResponse read_play(Site& site, const ApiRequest& ask);
+ApiResponse save_play(Site& site, const ApiRequest& ask);
 
 }  // namespace shipshape::routes

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "package/document.h"
-#include "serve/exchange.h"
+#include "serve/api.h"
 
 namespace shipshape {
 namespace {
@@ -107,14 +107,14 @@ Source Site::asset(const std::string& id) {
                  source_.empty() ? "run shipshape view again with --src" : reload_remedy});
 }
 
-Source Site::rung_as_source(const std::string& id, int tier) {
+Source Site::lod_as_source(const std::string& id, int tier) {
     const std::shared_ptr<const Manifest> all = manifest();
     const auto found = all->assets.find(id);
     if (found == all->assets.end() || found->second.models.empty())
         throw Error({built_.string(), not_found_rule, "the manifest has no asset " + json_string(id), reload_remedy});
     const ManifestAsset& listed = found->second;
     std::string path = listed.models.front().path;
-    for (const ManifestRung& rung : listed.models) path = rung.tier >= tier ? rung.path : path;
+    for (const ManifestLod& lod : listed.models) path = lod.tier >= tier ? lod.path : path;
     return {id, built_path(path), listed.animations.empty() ? Path() : built_path(listed.animations), built_, path};
 }
 

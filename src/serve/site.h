@@ -4,7 +4,7 @@
 #include <mutex>
 #include <optional>
 
-#include "contract/manifest.h"
+#include "formats/manifest.h"
 #include "prepare/library.h"
 
 namespace shipshape {
@@ -34,8 +34,8 @@ public:
     std::optional<Source> find_asset(const std::string& id);
     Source asset(const std::string& id);
 
-    /// The lightest rung of `tier` or better, with its clips, as if it were a source.
-    Source rung_as_source(const std::string& id, int tier);
+    /// The lightest LOD of `tier` or better, with its clips, as if it were a source.
+    Source lod_as_source(const std::string& id, int tier);
 
     /// A file of the built folder, which need not exist.
     [[nodiscard]] Path built_path(const std::string& relative) const;

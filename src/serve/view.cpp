@@ -23,7 +23,7 @@ constexpr const char* content_policy =
     "default-src 'self' blob: data:; script-src 'self' blob: 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
     "object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-using Route = std::function<Answer(Site&, const Ask&)>;
+using Route = std::function<ApiResponse(Site&, const ApiRequest&)>;
 
 void refuse(const Problem& problem, httplib::Response& response) {
     response.status = problem.rule == not_found_rule ? 404 : problem.rule == forbidden_rule ? 403 : 400;
@@ -69,10 +69,10 @@ public:
             refuse(*objection, response);
             return httplib::Server::HandlerResponse::Handled;
         });
-        get("/api/status", [this](Site& site, const Ask&) {
+        get("/api/status", [this](Site& site, const ApiRequest&) {
             OrderedJson json = routes::status(site);
             json["token"] = token_;
-            return json_answer(json);
+            return json_response(json);
         });
         get("/api/sources", routes::sources);
         get("/api/verdict", routes::verdict);
@@ -120,9 +120,10 @@ public:
 private:
     void answer(const std::string& prefix, const Route& route, const httplib::Request& request,
                 httplib::Response& response) {
-        const Ask ask{request.path.substr(prefix.size()), {request.params.begin(), request.params.end()}, request.body};
+        const ApiRequest ask{
+            request.path.substr(prefix.size()), {request.params.begin(), request.params.end()}, request.body};
         const std::optional<Problem> problem = attempt("", [&] {
-            const Answer made = route(site_, ask);
+            const ApiResponse made = route(site_, ask);
             response.set_header("Cache-Control", made.lasts ? "max-age=3600" : "no-store");
             response.set_content(std::string(text_of(made.bytes.view())), std::string(made.media_type));
         });

@@ -10,7 +10,7 @@
 #include "contract/clip_states.h"
 #include "image/image.h"
 #include "sprite/aseprite_frames.h"
-#include "sprite/takes.h"
+#include "sprite/state_frames.h"
 
 namespace shipshape {
 namespace {
@@ -121,10 +121,10 @@ std::vector<std::string> choose_views(std::map<int, std::string> drawn, Sprite& 
 }
 
 /// The contract's state for each name, or nothing, as if they were a model's clips.
-std::vector<ClipFiling> file_names(const std::vector<std::string>& names, const Conventions& conventions) {
+std::vector<ClipAssignment> file_names(const std::vector<std::string>& names, const Conventions& conventions) {
     Model model;
     for (const std::string& name : names) model.clips.emplace_back(name).tracks.emplace_back().times_s = {0, 1};
-    return file_clips(model, conventions);
+    return assign_clip_states(model, conventions);
 }
 
 void add_animations(const Field& tags, const std::vector<TimelineFrame>& timeline, const Conventions& conventions,
@@ -147,10 +147,10 @@ void add_animations(const Field& tags, const std::vector<TimelineFrame>& timelin
         if (sides[name].size() > 1 || side % 4 != 0 || side == front || sides.contains(tag["name"].text())) continue;
         sides[name = tag["name"].text()].try_emplace(any_side, tag);
     }
-    const std::vector<ClipFiling> filings = file_names(names, conventions);
+    const std::vector<ClipAssignment> assignments = file_names(names, conventions);
     std::size_t steps = 0;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        const std::string& state = filings[i].state;
+        const std::string& state = assignments[i].state;
         std::map<int, std::string> drawn;
         for (const auto& [side, tag] : sides[names[i]]) {
             const std::uint64_t repeats = read_repeats(tag["repeat"]);

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/field.h"
-#include "contract/sprite.h"
+#include "formats/sprite.h"
 
 namespace shipshape {
 

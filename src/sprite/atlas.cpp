@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/shelves.h"
+#include "geometry/shelf_packing.h"
 
 namespace shipshape {
 namespace {
@@ -11,7 +11,7 @@ std::size_t offset_of(const Pixels& picture, int x, int y) {
     return 4 * ((static_cast<std::size_t>(y) * picture.width) + x);
 }
 
-void copy_part(const Pixels& from, const Window& part, Pixels& to, int left, int top) {
+void copy_part(const Pixels& from, const PixelRect& part, Pixels& to, int left, int top) {
     for (int y = 0; y < part.height; ++y)
         std::copy_n(&from.rgba[offset_of(from, part.left, part.top + y)], 4 * part.width,
                     &to.rgba[offset_of(to, left, top + y)]);
@@ -24,7 +24,7 @@ int with_gutter(int length) {
 
 }  // namespace
 
-Window visible_part(const Pixels& picture) {
+PixelRect visible_part(const Pixels& picture) {
     Eigen::AlignedBox2i seen;
     for (int y = 0; y < picture.height; ++y) {
         for (int x = 0; x < picture.width; ++x) {
@@ -35,7 +35,7 @@ Window visible_part(const Pixels& picture) {
     return {seen.min().x(), seen.min().y(), seen.sizes().x() + 1, seen.sizes().y() + 1};
 }
 
-Pixels cropped(const Pixels& picture, const Window& part) {
+Pixels cropped(const Pixels& picture, const PixelRect& part) {
     Pixels crop = blank_pixels(part.width, part.height);
     copy_part(picture, part, crop, 0, 0);
     return crop;
@@ -75,12 +75,12 @@ Atlas pack_atlas(const std::vector<Pixels>& pictures) {
     std::vector<Size2> sizes;
     sizes.reserve(pictures.size());
     for (const Pixels& picture : pictures) sizes.push_back({with_gutter(picture.width), with_gutter(picture.height)});
-    const Shelving shelving = pack_shelves(sizes, longest_sheet_side);
+    const ShelfPacking packing = pack_shelves(sizes, longest_sheet_side);
     Atlas atlas;
-    for (const auto& [width, height] : shelving.pages) atlas.sheets.push_back(blank_pixels(width, height));
+    for (const auto& [width, height] : packing.pages) atlas.sheets.push_back(blank_pixels(width, height));
     if (atlas.sheets.empty()) atlas.sheets.push_back(blank_pixels(1, 1));
     for (std::size_t i = 0; i < pictures.size(); ++i) {
-        const ShelfPlace& place = shelving.places[i];
+        const ShelfPlace& place = packing.places[i];
         const SpriteCell& cell =
             atlas.cells.emplace_back(std::to_string(i), place.page, place.left + cell_gutter, place.top + cell_gutter,
                                      pictures[i].width, pictures[i].height);

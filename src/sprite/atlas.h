@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "contract/sprite.h"
-#include "render/photo.h"
+#include "formats/sprite.h"
+#include "render/renderer.h"
 
 namespace shipshape {
 
@@ -14,9 +14,9 @@ constexpr int longest_sheet_side = 2048;
 constexpr int cell_gutter = 2;
 
 /// The smallest part of a picture that holds all that can be seen in it. It has no size if nothing can.
-Window visible_part(const Pixels& picture);
+PixelRect visible_part(const Pixels& picture);
 
-Pixels cropped(const Pixels& picture, const Window& part);
+Pixels cropped(const Pixels& picture, const PixelRect& part);
 
 /// Gives the pixels that cannot be seen the colours of their neighbours, so that neither filtering nor a lossy codec
 /// draws a dark fringe.

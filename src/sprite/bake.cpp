@@ -6,16 +6,16 @@
 #include <fmt/format.h>
 
 #include "base/hash.h"
-#include "base/parallel.h"
 #include "base/text.h"
 #include "edit/check_images.h"
 #include "image/avif.h"
 #include "image/png.h"
 #include "image/webp.h"
+#include "platform/threads.h"
 #include "render/raster.h"
 #include "sprite/atlas.h"
 #include "sprite/portrait.h"
-#include "sprite/takes.h"
+#include "sprite/state_frames.h"
 
 namespace shipshape {
 namespace {
@@ -38,25 +38,25 @@ struct Shot {
 };
 
 /// What all the shots of one model have in common.
-struct Studio {
+struct BakeSetup {
     const Unit& unit;
     const SpriteLook& look;
-    Subject subject;
-    Stance rest;
-    std::array<Lens, view_count> lenses;
+    RenderScene scene;
+    WorldPose rest;
+    std::array<OrthoCamera, view_count> lenses;
 };
 
 /// Leaves the lenses unscaled if there is nothing to see.
-bool aim_lenses(Studio& studio) {
-    if (studio.subject.pieces.empty()) return false;
-    const Posed posed = pose_subject(studio.subject, studio.rest);
+bool aim_lenses(BakeSetup& setup) {
+    if (setup.scene.pieces.empty()) return false;
+    const PosedVertices posed = pose_scene(setup.scene, setup.rest);
     double longest_m = 0;
     for (int view = 0; view < view_count; ++view) {
-        studio.lenses[view] = {camera_axes(-360.0 * view / view_count, studio.look.elevation_deg)};
-        longest_m = std::max(longest_m, screen_bounds(posed, studio.lenses[view]).sizes().head<2>().maxCoeff());
+        setup.lenses[view] = {camera_axes(-360.0 * view / view_count, setup.look.elevation_deg)};
+        longest_m = std::max(longest_m, screen_bounds(posed, setup.lenses[view]).sizes().head<2>().maxCoeff());
     }
     if (longest_m <= 0) return false;
-    for (Lens& lens : studio.lenses) lens.pixels_per_m = tidy(studio.look.size / longest_m);
+    for (OrthoCamera& camera : setup.lenses) camera.pixels_per_m = tidy(setup.look.size / longest_m);
     return true;
 }
 
@@ -71,50 +71,51 @@ std::pair<int, int> span_of(double low, double high, double centre, int most) {
     return {static_cast<int>(std::clamp(std::floor(centre - (most / 2.0)), first, end - most)), most};
 }
 
-SpriteGrip grip_of(const Socket& socket, const Studio& studio, const Stance& stance, const Lens& lens) {
+SpriteGrip grip_of(const Socket& socket, const BakeSetup& setup, const WorldPose& world_pose,
+                   const OrthoCamera& camera) {
     Vec3 origin = socket.origin_in_model;
     Vec3 up = Vec3::UnitY();
     if (socket.node >= 0) {
-        origin = stance.world[socket.node].translation();
+        origin = world_pose.world[socket.node].translation();
         // As in the kit, a prop is upright while the model is at rest.
-        up = to_trs(stance.world[socket.node]).rotation *
-             (to_trs(studio.rest.world[socket.node]).rotation.conjugate() * up);
+        up = to_trs(world_pose.world[socket.node]).rotation *
+             (to_trs(setup.rest.world[socket.node]).rotation.conjugate() * up);
     }
-    const Vec3 at = (lens.axes * origin * lens.pixels_per_m).cwiseMax(-sprite_reach).cwiseMin(sprite_reach);
-    up = lens.axes * up;
+    const Vec3 at = (camera.axes * origin * camera.pixels_per_m).cwiseMax(-sprite_reach).cwiseMin(sprite_reach);
+    up = camera.axes * up;
     const double angle_deg = up.allFinite() ? std::round(std::atan2(up.x(), -up.y()) / radians(1)) : 0;
     return {std::round(10 * at.x()) / 10, std::round(10 * at.y()) / 10, angle_deg};
 }
 
-Shot shoot(const Studio& studio, const Stance& stance, const Posed& posed, const Lens& lens) {
-    const Box bounds = screen_bounds(posed, lens);
-    const Vec3 centre = lens.axes * posed.centre * lens.pixels_per_m;
-    const int most = std::min(most_growth * studio.look.size, longest_sheet_side - (2 * cell_gutter));
+Shot shoot(const BakeSetup& setup, const WorldPose& world_pose, const PosedVertices& posed, const OrthoCamera& camera) {
+    const Box bounds = screen_bounds(posed, camera);
+    const Vec3 centre = camera.axes * posed.centre * camera.pixels_per_m;
+    const int most = std::min(most_growth * setup.look.size, longest_sheet_side - (2 * cell_gutter));
     const auto [left, width] = span_of(bounds.min().x(), bounds.max().x(), centre.x(), most);
     const auto [top, height] = span_of(bounds.min().y(), bounds.max().y(), centre.y(), most);
-    const Photo photo = photograph(studio.subject, posed, lens, {left, top, width, height});
-    const Window part = visible_part(photo.pixels);
-    Shot shot{cropped(photo.pixels, part), {}, bounds.sizes().head<2>().maxCoeff() > most};
+    const Rendering rendering = render(setup.scene, posed, camera, {left, top, width, height});
+    const PixelRect part = visible_part(rendering.pixels);
+    Shot shot{cropped(rendering.pixels, part), {}, bounds.sizes().head<2>().maxCoeff() > most};
     if (part.width > 0) shot.frame.tiles.push_back({"", left + part.left, top + part.top});
 
-    for (const Socket& socket : studio.unit.sockets) {
-        SpriteGrip& grip = shot.frame.grips[socket.name] = grip_of(socket, studio, stance, lens);
+    for (const Socket& socket : setup.unit.sockets) {
+        SpriteGrip& grip = shot.frame.grips[socket.name] = grip_of(socket, setup, world_pose, camera);
         const int x = static_cast<int>(std::floor(grip.x)) - left;
         const int y = static_cast<int>(std::floor(grip.y)) - top;
-        const Vec3 origin = socket.node < 0 ? socket.origin_in_model : stance.world[socket.node].translation();
-        const double depth = lens.axes.row(2).dot(origin - posed.centre) * lens.pixels_per_m;
+        const Vec3 origin = socket.node < 0 ? socket.origin_in_model : world_pose.world[socket.node].translation();
+        const double depth = camera.axes.row(2).dot(origin - posed.centre) * camera.pixels_per_m;
         const bool is_over_it = x >= 0 && x < width && y >= 0 && y < height;
-        if (is_over_it &&
-            depth > photo.depths[(static_cast<std::size_t>(y) * width) + x] + (socket_depth_share * studio.look.size))
+        if (is_over_it && depth > rendering.depths[(static_cast<std::size_t>(y) * width) + x] +
+                                      (socket_depth_share * setup.look.size))
             grip.layer = 0;
     }
     return shot;
 }
 
 /// Files shots into a sprite, so that equal pictures share a cell and equal frames a name.
-class Album {
+class SpriteAssembler {
 public:
-    explicit Album(Sprite& sprite) : sprite_(sprite) {}
+    explicit SpriteAssembler(Sprite& sprite) : sprite_(sprite) {}
 
     std::string add(Shot shot, const std::string& name) {
         for (SpriteTile& tile : shot.frame.tiles) {
@@ -137,16 +138,16 @@ private:
     std::map<SpriteFrame, std::string> names_;
 };
 
-void film(const Studio& studio, const Take& take, Album& album, SpriteSet& set) {
-    std::vector<std::array<Shot, view_count>> shots(take.stances.size());
+void film(const BakeSetup& setup, const StateFrames& take, SpriteAssembler& assembler, SpriteSet& set) {
+    std::vector<std::array<Shot, view_count>> shots(take.world_poses.size());
     parallel_for(shots.size(), [&](std::size_t frame) {
-        const Posed posed = pose_subject(studio.subject, take.stances[frame]);
+        const PosedVertices posed = pose_scene(setup.scene, take.world_poses[frame]);
         parallel_for(view_count, [&](std::size_t view) {
-            shots[frame][view] = shoot(studio, take.stances[frame], posed, studio.lenses[view]);
+            shots[frame][view] = shoot(setup, take.world_poses[frame], posed, setup.lenses[view]);
         });
     });
     SpriteViews& animation = set.sprite.animations[take.state];
-    const double speed_px_s = take.speed_m_s.value_or(0) * studio.lenses[0].pixels_per_m;
+    const double speed_px_s = take.speed_m_s.value_or(0) * setup.lenses[0].pixels_per_m;
     if (speed_px_s > 1e-3 && speed_px_s < sprite_reach) animation.speed_px_s = speed_px_s;
     bool is_cut_off = false;
     for (int view = 0; view < view_count; ++view) {
@@ -155,7 +156,7 @@ void film(const Studio& studio, const Take& take, Album& album, SpriteSet& set) 
         if (take.hit_tick) sequence.events.emplace_back("hit", *take.hit_tick);
         for (std::size_t frame = 0; frame < shots.size(); ++frame) {
             is_cut_off |= shots[frame][view].is_cut_off;
-            sequence.frames.push_back(album.add(std::move(shots[frame][view]), fmt::format("{}.{}", name, frame)));
+            sequence.frames.push_back(assembler.add(std::move(shots[frame][view]), fmt::format("{}.{}", name, frame)));
         }
     }
     if (!is_cut_off) return;
@@ -172,46 +173,46 @@ Blob encode(Pixels picture, SpriteFormat format) {
     return Blob(format == SpriteFormat::webp ? encode_webp(picture, {.quality = 80}) : encode_avif(picture, {}));
 }
 
-Subject subject_of(const Model& model) {
+RenderScene subject_of(const Model& model) {
     if (drawn_triangles(model) > most_triangles) {
         fail(fmt::format("it draws {} triangles, and a sprite's limit is {}", grouped(drawn_triangles(model)),
                          grouped(most_triangles)),
-             "bake one of its rungs");
+             "bake one of its LODs");
     }
     const auto decode = [](const Image& image) {
         Pixels pixels;
         about_image(image, [&] { pixels = decode_image(image.bytes.view()); });
         return pixels;
     };
-    return make_subject(model, decode);
+    return make_render_scene(model, decode);
 }
 
 }  // namespace
 
 Pixels draw_thumbnail(const Model& model, const Unit& unit, const Conventions& conventions, int side) {
-    const Subject subject = subject_of(model);
-    if (subject.pieces.empty()) return blank_pixels(side, side);
+    const RenderScene scene = subject_of(model);
+    if (scene.pieces.empty()) return blank_pixels(side, side);
     return draw_whole(
-        subject, pose_subject(subject, plan_takes(model, unit, conventions, {.frames = 1}).front().stances.front()),
+        scene, pose_scene(scene, plan_states(model, unit, conventions, {.frames = 1}).front().world_poses.front()),
         side);
 }
 
 std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const Conventions& conventions,
                                      const SpriteLook& look) {
-    Studio studio{unit, look, subject_of(model), rest_stance(model)};
-    if (!aim_lenses(studio)) return std::nullopt;
+    BakeSetup setup{unit, look, subject_of(model), rest_world_pose(model)};
+    if (!aim_lenses(setup)) return std::nullopt;
 
     const double height_m = unit.bounds.sizes().y();
-    SpriteSet set{{.is_smooth = true,
-                   .baked = BakedScale{studio.lenses[0].pixels_per_m, height_m > 0 ? height_m : unit.size_m,
-                                       look.elevation_deg}}};
-    Album album(set.sprite);
-    const std::vector<Take> takes = plan_takes(model, unit, conventions, look);
-    for (const Take& take : takes) film(studio, take, album, set);
+    SpriteSet set{
+        {.is_smooth = true,
+         .baked = BakedScale{setup.lenses[0].pixels_per_m, height_m > 0 ? height_m : unit.size_m, look.elevation_deg}}};
+    SpriteAssembler assembler(set.sprite);
+    const std::vector<StateFrames> states = plan_states(model, unit, conventions, look);
+    for (const StateFrames& take : states) film(setup, take, assembler, set);
     for (const std::string& sequence : set.sprite.animations["idle"].dry)
         set.sprite.idle.dry.push_back(set.sprite.sequences[sequence].frames.front());
 
-    Atlas atlas = pack_atlas(album.pictures());
+    Atlas atlas = pack_atlas(assembler.pictures());
     set.sprite.cells = std::move(atlas.cells);
     set.sheets.resize(atlas.sheets.size());
     std::vector<std::function<void()>> jobs;
@@ -219,12 +220,12 @@ std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const
     for (std::size_t i = 0; i < set.sheets.size(); ++i)
         jobs.emplace_back([&, i] { set.sheets[i] = encode(std::move(atlas.sheets[i]), look.format); });
     jobs.emplace_back([&] {
-        const Posed posed = pose_subject(studio.subject, takes.front().stances.front());
+        const PosedVertices posed = pose_scene(setup.scene, states.front().world_poses.front());
         const std::vector<bool> is_bone = bone_flags(model);
         const bool is_creature = std::ranges::any_of(
             unit.sockets, [&](const Socket& socket) { return socket.node >= 0 && is_bone[socket.node]; });
-        set.portrait = encode(draw_portrait(studio.subject, posed, is_creature), look.format);
-        set.icon = encode(draw_whole(studio.subject, posed, icon_side), look.format);
+        set.portrait = encode(draw_portrait(setup.scene, posed, is_creature), look.format);
+        set.icon = encode(draw_whole(setup.scene, posed, icon_side), look.format);
     });
     in_parallel(jobs);
     return set;

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "contract/settings.h"
 #include "contract/unit.h"
+#include "formats/settings.h"
 #include "image/image.h"
 #include "sprite/sprite_set.h"
 

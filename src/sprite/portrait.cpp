@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "render/photo.h"
 #include "render/raster.h"
+#include "render/renderer.h"
 
 namespace shipshape {
 namespace {
@@ -13,25 +13,25 @@ constexpr int portrait_side = 256;
 constexpr double margin = 1.08;
 
 /// The square about `middle`, whose right and down are in metres along `axes`.
-Pixels draw_square(const Subject& subject, const Posed& posed, const Mat3& axes, const Vec3& middle, double side_m,
-                   int side) {
-    const Lens lens{axes, side / side_m};
+Pixels draw_square(const RenderScene& scene, const PosedVertices& posed, const Mat3& axes, const Vec3& middle,
+                   double side_m, int side) {
+    const OrthoCamera camera{axes, side / side_m};
     const auto edge = [&](double at_m) {
-        return static_cast<int>(std::clamp(std::round(at_m * lens.pixels_per_m), -1e9, 1e9)) - (side / 2);
+        return static_cast<int>(std::clamp(std::round(at_m * camera.pixels_per_m), -1e9, 1e9)) - (side / 2);
     };
-    return photograph(subject, posed, lens, {edge(middle.x()), edge(middle.y()), side, side}).pixels;
+    return render(scene, posed, camera, {edge(middle.x()), edge(middle.y()), side, side}).pixels;
 }
 
 }  // namespace
 
-Pixels draw_whole(const Subject& subject, const Posed& posed, int side) {
+Pixels draw_whole(const RenderScene& scene, const PosedVertices& posed, int side) {
     const Mat3 axes = camera_axes(-35, 25);
     const Box bounds = screen_bounds(posed, {axes});
-    return draw_square(subject, posed, axes, bounds.center(),
+    return draw_square(scene, posed, axes, bounds.center(),
                        margin * std::max(bounds.sizes().head<2>().maxCoeff(), 1e-9), side);
 }
 
-Pixels draw_portrait(const Subject& subject, const Posed& posed, bool is_creature) {
+Pixels draw_portrait(const RenderScene& scene, const PosedVertices& posed, bool is_creature) {
     // Weapons, wings and tails stick out, and have few of the vertices.
     Box trunk;
     for (int axis = 0; axis < 3; ++axis) {
@@ -45,7 +45,7 @@ Pixels draw_portrait(const Subject& subject, const Posed& posed, bool is_creatur
     }
     const Vec3 size = trunk.sizes();
     const bool is_upright = is_creature && size.y() > 1.6 * size.z() && size.y() > 0.8 * size.x();
-    if (!is_upright) return draw_whole(subject, posed, portrait_side);
+    if (!is_upright) return draw_whole(scene, posed, portrait_side);
 
     Vec3 head = Vec3::Zero();
     double count = 0;
@@ -57,7 +57,7 @@ Pixels draw_portrait(const Subject& subject, const Posed& posed, bool is_creatur
     const double side_m = 0.68 * size.y();
     const Vec3 middle(head.x() / count, trunk.max().y() - (0.36 * side_m), head.z() / count);
     const Mat3 axes = camera_axes(-25, 8);
-    return draw_square(subject, posed, axes, axes * (posed.centre + middle), side_m, portrait_side);
+    return draw_square(scene, posed, axes, axes * (posed.centre + middle), side_m, portrait_side);
 }
 
 }  // namespace shipshape

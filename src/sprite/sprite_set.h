@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "contract/manifest.h"
-#include "contract/sprite.h"
+#include "formats/manifest.h"
+#include "formats/sprite.h"
 
 namespace shipshape {
 

@@ -25,9 +25,9 @@ void advise_on_budgets(const Master& master, Problems& advice) {
         advice.push_back({"", "many-triangles",
                           fmt::format("it has {} triangles, more than {}", grouped(triangles),
                                       grouped(master.conventions.max_triangles)),
-                          "aim for 15,000 to 25,000 when you remesh; until then, build simplifies even the best rung"});
+                          "aim for 15,000 to 25,000 when you remesh; until then, build simplifies even the best LOD"});
     }
-    const int side = master.conventions.ladder.front().texture_side;
+    const int side = master.conventions.tiers.front().texture_side;
     std::vector<std::string> large;
     for (const Image& image : master.model.images) {
         const ImageHeader header = read_image_header(image.bytes.view());
@@ -92,10 +92,11 @@ void advise_on_edges(const Model& model, Problems& advice) {
 
 void advise_on_clips(const Master& master, const std::string& id, Problems& advice) {
     const Model& model = master.model;
-    const std::vector<ClipFiling>& filings = master.unit.clips;
+    const std::vector<ClipAssignment>& assignments = master.unit.clips;
     std::vector<std::string> missing;
     for (const char* state : {"idle", "walk", "attack", "death"}) {
-        if (std::ranges::find(filings, state, &ClipFiling::state) == filings.end()) missing.emplace_back(state);
+        if (std::ranges::find(assignments, state, &ClipAssignment::state) == assignments.end())
+            missing.emplace_back(state);
     }
     if (!model.skins.empty() && !has_rigid_suffix(id) && !missing.empty()) {
         advice.push_back(
@@ -125,7 +126,7 @@ Problems loaded_pivot_advice(const Master& master, const std::string& path) {
     return {{"", "source-mesh-on-pivot",
              some_of(names) + (names.size() == 1 ? " holds its own mesh" : " hold their own meshes") +
                  ", which is safe with shipshape build but not with other optimisers",
-             "shipshape pivot " + shell_word(path) + " -o bare.glb"}};
+             "shipshape pivot " + shell_word(path) + " -o pivots.glb"}};
 }
 
 Problems authoring_advice(const Master& master, const std::string& id, const std::string& path) {

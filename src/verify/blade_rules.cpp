@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "geometry/remains.h"
 #include "model/descent.h"
+#include "segment/leftovers.h"
 #include "verify/rules.h"
 
 namespace shipshape {
@@ -15,7 +15,7 @@ void check_blades(const Master& master, const std::vector<std::optional<HubFit>>
     std::vector<bool> spins(model.nodes.size());
     for (const Part& part : parts) spins[part.node] = part.joint.kind == JointKind::spin;
     if (std::ranges::find(spins, true) == spins.end()) return;
-    const Stance rest = rest_stance(model);
+    const WorldPose rest = rest_world_pose(model);
     const std::vector<bool> is_shown = in_default_scene(model);
     Surface hull;
     spins = with_descendants(model, spins);
@@ -26,9 +26,9 @@ void check_blades(const Master& master, const std::vector<std::optional<HubFit>>
         const Part& part = parts[i];
         if (part.joint.kind != JointKind::spin || !is_shown[part.node]) continue;
         const std::optional<HubFit>& fit = fits[i];
-        const std::optional<Remains> remains =
-            find_remains(carried_surface(model, rest, part.node), hull, {part.origin_in_model, part.axis_in_model},
-                         fit ? fit->shaft.folds : 0);
+        const std::optional<Leftovers> remains =
+            find_leftovers(carried_surface(model, rest, part.node), hull, {part.origin_in_model, part.axis_in_model},
+                           fit ? fit->shaft.folds : 0);
         if (!remains) continue;
         const Vec3& at = remains->place;
         findings.fail("blade-left",

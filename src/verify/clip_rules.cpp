@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "contract/gait.h"
 #include "model/motion.h"
+#include "platform/threads.h"
 #include "verify/rules.h"
 
 namespace shipshape {
@@ -38,12 +38,13 @@ struct Drift {
 };
 
 /// Bounds the drift cheaply at every time, then visits the vertices only while a bound could beat what was found.
-Drift worst_drift(const Model& model, const Followers& followers, const Clip& exact, const Clip& shipped,
+Drift worst_drift(const Model& model, const NodeInfluence& influence, const Clip& exact, const Clip& shipped,
                   double limit_m) {
     std::vector<Drift> bounds;
     for (const double time_s : probe_times_s({&exact, &shipped})) {
         bounds.push_back(
-            {drift_bound_m(followers, stance_at(model, exact, time_s), stance_at(model, shipped, time_s)), time_s});
+            {drift_bound_m(influence, world_pose_at(model, exact, time_s), world_pose_at(model, shipped, time_s)),
+             time_s});
     }
     std::ranges::stable_sort(bounds, std::greater(), &Drift::distance_m);
     constexpr std::size_t enough_visits = 4;
@@ -51,8 +52,8 @@ Drift worst_drift(const Model& model, const Followers& followers, const Clip& ex
     for (std::size_t i = 0; i < bounds.size() && bounds[i].distance_m > worst.distance_m; ++i) {
         const bool is_decided = bounds[i].distance_m <= limit_m || worst.distance_m > limit_m;
         if (is_decided && i >= enough_visits) break;
-        const double distance_m =
-            drift_m(model, stance_at(model, exact, bounds[i].time_s), stance_at(model, shipped, bounds[i].time_s));
+        const double distance_m = drift_m(model, world_pose_at(model, exact, bounds[i].time_s),
+                                          world_pose_at(model, shipped, bounds[i].time_s));
         if (distance_m > worst.distance_m) worst = {distance_m, bounds[i].time_s};
     }
     return worst;
@@ -79,8 +80,8 @@ std::vector<ShippedClip> find_shipped_clips(const std::vector<const Pairing*>& f
     return found;
 }
 
-void check_clips(const Pairing& rung, const std::vector<ShippedClip>& clips, Findings& findings) {
-    const Model& source = rung.master.model;
+void check_clips(const Pairing& lod, const std::vector<ShippedClip>& clips, Findings& findings) {
+    const Model& source = lod.master.model;
     std::vector<std::string> missing;
     for (std::size_t i = 0; i < clips.size(); ++i) {
         const std::string label = clip_label(source, i);
@@ -94,19 +95,19 @@ void check_clips(const Pairing& rung, const std::vector<ShippedClip>& clips, Fin
             fmt::format("the clip {} lasts {:.3f} s, and {:.3f} s in its source", label, after_s, before_s);
         constexpr double frame_s = 1.0 / 30;
         if (std::abs(after_s - before_s) > frame_s) {
-            findings.fail("clip-duration", message, rung.remedy);
+            findings.fail("clip-duration", message, lod.remedy);
         } else if (std::abs(after_s - before_s) > 1e-3) {
-            findings.blemish("clip-duration", message, rung.remedy);
+            findings.soft_failure("clip-duration", message, lod.remedy);
         }
         const std::string lost = first_loss(source.clips[i].carried.extras, clips[i].clip->carried.extras, "extras");
         if (!lost.empty())
             findings.fail("property-missing", fmt::format("{} of the clip {} is missing or changed", lost, label),
-                          rung.remedy);
+                          lod.remedy);
     }
     if (!missing.empty())
         findings.fail("clip-missing",
                       fmt::format("{} missing or renamed: {}", counted(missing.size(), "clip"), some_of(missing)),
-                      rung.remedy);
+                      lod.remedy);
 }
 
 double measure_motion(const Pairing& file, const std::vector<ShippedClip>& clips, Findings& findings) {
@@ -114,12 +115,12 @@ double measure_motion(const Pairing& file, const std::vector<ShippedClip>& clips
     const Model& source = file.master.model;
     const double size_m = file.master.unit.size_m;
     const double limit = file.master.conventions.limits.motion_share;
-    const Followers followers = find_followers(source, 0);
+    const NodeInfluence influence = find_node_influence(source, 0);
     std::vector<Drift> drifts(clips.size());
     parallel_for(clips.size(), [&](std::size_t i) {
         if (clips[i].file == &file)
             drifts[i] =
-                worst_drift(source, followers, source.clips[i], on_master(file, *clips[i].clip), limit * size_m);
+                worst_drift(source, influence, source.clips[i], on_master(file, *clips[i].clip), limit * size_m);
     });
     double worst = 0;
     for (std::size_t i = 0; i < drifts.size(); ++i) {

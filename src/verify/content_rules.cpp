@@ -28,7 +28,7 @@ public:
                          i < copy_.scenes.size() ? copy_.scenes[i].carried.extras : "", fmt::format("scene {}", i));
         }
         if (source_.copyright != copy_.copyright)
-            findings_.blemish("copyright-missing", "the copyright line is missing or changed", pairing_.remedy);
+            findings_.soft_failure("copyright-missing", "the copyright line is missing or changed", pairing_.remedy);
     }
 
 private:
@@ -90,8 +90,8 @@ private:
         }
         const auto is_near = [](float a, float b) { return std::abs(a - b) < 1e-4F; };
         if (!std::ranges::equal(default_weights(source_, node), default_weights(copy_, *twin), is_near)) {
-            findings_.blemish("morph-weights-changed", "the default morph weights of " + label + " have changed",
-                              pairing_.remedy);
+            findings_.soft_failure("morph-weights-changed", "the default morph weights of " + label + " have changed",
+                                   pairing_.remedy);
         }
         return true;
     }
@@ -143,9 +143,9 @@ private:
             check_extras(material.extras, extras, "the material " + label);
         }
         if (!missing.empty()) {
-            findings_.blemish("material-missing",
-                              "materials are missing, renamed or without their extensions: " + some_of(missing),
-                              pairing_.remedy);
+            findings_.soft_failure("material-missing",
+                                   "materials are missing, renamed or without their extensions: " + some_of(missing),
+                                   pairing_.remedy);
         }
     }
 
@@ -162,12 +162,12 @@ private:
         }
         for (int node = 0; node < std::ssize(source_.nodes); ++node) {
             if (source_.nodes[node].camera >= 0 && !with_camera.contains(node)) {
-                findings_.blemish("camera-missing", "the camera of " + node_label(source_, node) + " is missing",
-                                  pairing_.remedy);
+                findings_.soft_failure("camera-missing", "the camera of " + node_label(source_, node) + " is missing",
+                                       pairing_.remedy);
             }
             if (is_lit(source_.nodes[node]) && !with_light.contains(node)) {
-                findings_.blemish("light-missing", "the light of " + node_label(source_, node) + " is missing",
-                                  pairing_.remedy);
+                findings_.soft_failure("light-missing", "the light of " + node_label(source_, node) + " is missing",
+                                       pairing_.remedy);
             }
         }
     }
@@ -180,8 +180,8 @@ private:
 
 }  // namespace
 
-void check_content(const Pairing& rung, Findings& findings) {
-    ContentCheck(rung, findings).run();
+void check_content(const Pairing& lod, Findings& findings) {
+    ContentCheck(lod, findings).run();
 }
 
 }  // namespace shipshape

@@ -8,7 +8,7 @@ namespace shipshape {
 namespace {
 
 /// Sums over triangles, which do not depend on how those are grouped into meshes.
-struct Tally {
+struct TriangleSums {
     std::size_t triangles = 0;
     Vec3 corners = Vec3::Zero();
     Vec3 facing = Vec3::Zero();  ///< Of their areas along their normals, so that one turned over shows.
@@ -17,10 +17,11 @@ struct Tally {
 };
 
 /// Of what each anchor holds, and no anchor under it does; -1 is the scene.
-std::map<int, Tally> tally_by_anchor(const Model& model, const std::vector<bool>& is_anchor, const Vec3& middle) {
-    const Stance rest = rest_stance(model);
+std::map<int, TriangleSums> tally_by_anchor(const Model& model, const std::vector<bool>& is_anchor,
+                                            const Vec3& middle) {
+    const WorldPose rest = rest_world_pose(model);
     std::vector<int> anchors(model.nodes.size());
-    std::map<int, Tally> tallies;
+    std::map<int, TriangleSums> tallies;
     for (const int node : parents_first(model)) {
         const int parent = model.nodes[node].parent;
         anchors[node] = node < std::ssize(is_anchor) && is_anchor[node] ? node : parent < 0 ? -1 : anchors[parent];
@@ -28,7 +29,7 @@ std::map<int, Tally> tally_by_anchor(const Model& model, const std::vector<bool>
         Surface surface;
         append_node(surface, model, rest, node);
         const double side = rest.world[node].linear().determinant() < 0 ? -1 : 1;
-        Tally& tally = tallies[anchors[node]];
+        TriangleSums& tally = tallies[anchors[node]];
         tally.triangles += surface.triangles.size();
         for (std::size_t i = 0; i < surface.triangles.size(); ++i) {
             for (const Vec3& corner : surface.corners(i)) tally.corners += corner;
@@ -47,7 +48,7 @@ void judge_flattening(const Master& plain, const Model& flat, const KeepList& ke
     const std::vector<bool> is_anchor = anchor_nodes(model, plain.unit, keep);
     const std::vector<bool> is_kept = kept_nodes(model, plain.unit, keep);
     const auto fail_at = [&](int node) {
-        Findings(verdict, Maker::shipshape)
+        Findings(verdict, Producer::shipshape)
             .fail("mesh-missing",
                   "flattening has changed the triangles of " + (node < 0 ? "the scene" : node_label(model, node)),
                   "build it without --flatten");
@@ -56,9 +57,9 @@ void judge_flattening(const Master& plain, const Model& flat, const KeepList& ke
     const Box& bounds = plain.unit.bounds;
     const Vec3 middle = bounds.isEmpty() ? Vec3::Zero().eval() : bounds.center().eval();
     const double slack_m = 1e-5 * (plain.unit.size_m + middle.norm());
-    std::map<int, Tally> after = tally_by_anchor(flat, is_anchor, middle);
+    std::map<int, TriangleSums> after = tally_by_anchor(flat, is_anchor, middle);
     for (const auto& [anchor, was] : tally_by_anchor(model, is_anchor, middle)) {
-        const Tally& is = after[anchor];
+        const TriangleSums& is = after[anchor];
         const auto count = static_cast<double>(was.triangles);
         const double area_slack = (1e-3 * was.area) + (slack_m * (slack_m + std::sqrt(count * was.area)));
         if (is.triangles != was.triangles || (is.corners - was.corners).norm() > 3 * count * slack_m ||
@@ -74,13 +75,14 @@ void judge_flattening(const Master& plain, const Model& flat, const KeepList& ke
     }
 }
 
-std::optional<Master> run_gate_flattened(const Master& plain, const std::optional<KeepList>& keep, Shipment& shipment) {
+std::optional<Master> run_checks_flattened(const Master& plain, const std::optional<KeepList>& keep,
+                                           BuildOutput& output) {
     std::optional<Master> flat;
     if (keep) {
         flatten(flat.emplace(plain).model, plain.unit, *keep);
-        judge_flattening(plain, flat->model, *keep, shipment.rungs.front().verdict);
+        judge_flattening(plain, flat->model, *keep, output.lods.front().verdict);
     }
-    run_gate(flat ? *flat : plain, shipment);
+    run_checks(flat ? *flat : plain, output);
     return flat;
 }
 

@@ -7,10 +7,11 @@
 #include <fmt/format.h>
 
 #include "base/file_kind.h"
-#include "contract/manifest.h"
+#include "formats/manifest.h"
 #include "gltf/glb.h"
 #include "net/http.h"
 #include "net/url.h"
+#include "platform/threads.h"
 
 namespace shipshape {
 namespace {
@@ -63,7 +64,7 @@ public:
         }
         std::mutex results;
         for_each_concurrently(assets.size(), [&](std::size_t asset) {
-            // An asset's rungs have much the same JSON, so each says how much to ask of the next.
+            // An asset's LODs have much the same JSON, so each says how much to ask of the next.
             std::uint64_t guess = usual_start_bytes;
             for (const Wanted& file : assets[asset]) {
                 Outcome outcome;
@@ -90,7 +91,7 @@ public:
         if (spoils_ranges_) {
             report.warnings.push_back(
                 {locate(""), "no-ranges",
-                 "the server does not answer range requests plainly, so more was downloaded than the gate needs",
+                 "the server does not answer range requests plainly, so more was downloaded than verify needs",
                  "let it serve byte ranges of .glb files, uncompressed and with their length"});
         }
     }

@@ -7,7 +7,7 @@ namespace shipshape {
 
 void check_hubs(const Master& master, const std::vector<std::optional<HubFit>>& fits, const std::string& path,
                 Findings& findings) {
-    const GateLimits& limits = master.conventions.limits;
+    const CheckLimits& limits = master.conventions.limits;
     for (std::size_t i = 0; i < fits.size(); ++i) {
         const Part& part = master.unit.parts[i];
         if (part.joint.kind != JointKind::spin || part.reach_m == 0) continue;

@@ -34,7 +34,7 @@ std::string loss_in(const Json& before, const Json& after, const std::string& pa
 
 std::string first_loss(const std::string& before, const std::string& after, const std::string& name) {
     if (before.empty() || before == after) return "";
-    return loss_in(Json::parse(before), after.empty() ? Json() : Json::parse(after), name);
+    return loss_in(from_json_text(before), from_json_text(after), name);
 }
 
 }  // namespace shipshape

@@ -30,8 +30,8 @@ public:
     PlaceMatcher(const Model& source, const Model& shipped)
         : source_(source),
           shipped_(shipped),
-          source_stance_(rest_stance(source)),
-          shipped_stance_(rest_stance(shipped)),
+          source_stance_(rest_world_pose(source)),
+          shipped_stance_(rest_world_pose(shipped)),
           by_tree_(match_nodes(source, shipped)),
           match_(by_tree_) {}
 
@@ -50,7 +50,7 @@ private:
         return by_tree_.to_copy[node] < 0 || is_reparented(source_, shipped_, by_tree_, node);
     }
 
-    /// The node that holds this one's mesh in the master, which has bare pivots even if the optimiser's input had
+    /// The node that holds this one's mesh in the master, which has empty pivot nodes even if the optimiser's input had
     /// none; -1 when there is no such mesh.
     [[nodiscard]] int holder_of(int node) const {
         const Node& own = source_.nodes[node];
@@ -96,8 +96,8 @@ private:
 
     const Model& source_;
     const Model& shipped_;
-    Stance source_stance_;
-    Stance shipped_stance_;
+    WorldPose source_stance_;
+    WorldPose shipped_stance_;
     NodeMatch by_tree_;
     NodeMatch match_;
 };

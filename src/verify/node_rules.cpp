@@ -51,7 +51,7 @@ public:
                 fault == "missing" && role != Role::bone ? pairing.pivot_remedy : pairing.remedy;
             std::string rule = fmt::format("{}-{}", noun, fault);
             if (role == Role::none) {
-                findings.blemish(std::move(rule), std::move(message), remedy);
+                findings.soft_failure(std::move(rule), std::move(message), remedy);
             } else {
                 findings.fail(std::move(rule), std::move(message), remedy);
             }
@@ -116,10 +116,10 @@ void check_hierarchy_kept(const Pairing& pairing, Findings& findings) {
     faults.report(pairing, findings);
 }
 
-void check_part(const Pairing& pairing, const Part& part, const Stance& rest, Findings& findings) {
+void check_part(const Pairing& pairing, const Part& part, const WorldPose& rest, Findings& findings) {
     const int twin = pairing.match.to_copy[part.node];
     if (twin < 0) return;
-    const GateLimits& limits = pairing.master.conventions.limits;
+    const CheckLimits& limits = pairing.master.conventions.limits;
     const std::string name = node_label(pairing.master.model, part.node);
     const bool holds_mesh = pairing.copy.nodes[twin].mesh >= 0;
     const double reach_m = part.reach_m > 0 ? part.reach_m : pairing.master.unit.size_m / 4;
@@ -139,7 +139,7 @@ void check_part(const Pairing& pairing, const Part& part, const Stance& rest, Fi
             pairing.pivot_remedy);
     }
     if (holds_mesh)
-        findings.fail("mesh-on-pivot", name + " carries its mesh directly, and is not a bare pivot",
+        findings.fail("mesh-on-pivot", name + " carries its mesh directly, and is not an empty pivot node",
                       pairing.pivot_remedy);
     for (const int child : pairing.copy.nodes[twin].children) {
         const std::string& child_name = pairing.copy.nodes[child].name;
@@ -150,10 +150,11 @@ void check_part(const Pairing& pairing, const Part& part, const Stance& rest, Fi
     }
 }
 
-void check_socket(const Pairing& pairing, int node, const Stance& before, const Stance& after, Findings& findings) {
+void check_socket(const Pairing& pairing, int node, const WorldPose& before, const WorldPose& after,
+                  Findings& findings) {
     const int twin = pairing.match.to_copy[node];
     if (twin < 0) return;
-    const GateLimits& limits = pairing.master.conventions.limits;
+    const CheckLimits& limits = pairing.master.conventions.limits;
     const std::string name = node_label(pairing.master.model, node);
     const double moved =
         (after.world[twin].translation() - before.world[node].translation()).norm() / pairing.master.unit.size_m;
@@ -177,16 +178,16 @@ void check_socket(const Pairing& pairing, int node, const Stance& before, const 
 
 }  // namespace
 
-void check_nodes(const Pairing& rung, Findings& findings) {
-    const Stance before = rest_stance(rung.master.model);
-    const Stance after = rest_stance(rung.copy);
-    for (const Part& part : rung.master.unit.parts) check_part(rung, part, after, findings);
+void check_nodes(const Pairing& lod, Findings& findings) {
+    const WorldPose before = rest_world_pose(lod.master.model);
+    const WorldPose after = rest_world_pose(lod.copy);
+    for (const Part& part : lod.master.unit.parts) check_part(lod, part, after, findings);
     std::set<int> sockets;
-    for (const Socket& socket : rung.master.unit.sockets) {
+    for (const Socket& socket : lod.master.unit.sockets) {
         if (socket.node >= 0 && sockets.insert(socket.node).second)
-            check_socket(rung, socket.node, before, after, findings);
+            check_socket(lod, socket.node, before, after, findings);
     }
-    check_hierarchy_kept(rung, findings);
+    check_hierarchy_kept(lod, findings);
 }
 
 void check_clip_bones(const Pairing& animations, Findings& findings) {

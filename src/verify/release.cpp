@@ -4,13 +4,15 @@
 
 #include <fmt/format.h>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "edit/check_images.h"
+#include "formats/sidecar.h"
 #include "gltf/glb.h"
+#include "platform/threads.h"
 #include "prepare/drawn.h"
 #include "verify/flattening.h"
 #include "verify/rules.h"
+#include "verify/sidecar_rule.h"
 
 namespace shipshape {
 namespace {
@@ -33,11 +35,11 @@ void or_unreadable(FileVerdict& verdict, const std::function<void()>& work) {
     if (problem) verdict.failures.push_back({verdict.file, "unreadable", problem->message, rebuild});
 }
 
-Reading read_fetched(const Fetched& fetched, bool deep) {
+LoadedModel read_fetched(const Fetched& fetched, bool deep) {
     if (deep) {
-        Reading reading = read_model(open_gltf(fetched.bytes));
-        check_images(reading.model);
-        return reading;
+        LoadedModel loaded = read_model(open_gltf(fetched.bytes));
+        check_images(loaded.model);
+        return loaded;
     }
     const GlbLengths lengths = read_glb_lengths(fetched.bytes.view());
     if (fetched.size < lengths.file || fetched.bytes.size() < glb_json_offset + lengths.json) {
@@ -49,56 +51,45 @@ Reading read_fetched(const Fetched& fetched, bool deep) {
 }
 
 void check_freshness(const Master& master, ShippedModel& shipped) {
-    if (!shipped.reading || shipped.reading->model.source_hash == master.model.source_hash) return;
-    Findings(shipped.verdict, Maker::shipshape)
+    if (!shipped.loaded || shipped.loaded->model.source_hash == master.model.source_hash) return;
+    Findings(shipped.verdict, Producer::shipshape)
         .fail("stale", "it was not built from this version of its source", rebuild);
 }
 
-void check_listing(const ManifestRung& listed, const Conventions& conventions, ShippedModel& rung) {
-    if (!rung.reading) return;
-    Findings findings(rung.verdict, Maker::shipshape);
-    if (rung.bytes != listed.bytes || rung.reading->triangles != listed.triangles) {
+void check_listing(const ManifestLod& listed, const Conventions& conventions, ShippedModel& lod) {
+    if (!lod.loaded) return;
+    Findings findings(lod.verdict, Producer::shipshape);
+    if (lod.bytes != listed.bytes || lod.loaded->triangles != listed.triangles) {
         findings.fail(
             "manifest-wrong",
-            fmt::format("it has {} bytes and {} triangles, and the manifest says {} and {}", grouped(rung.bytes),
-                        grouped(rung.reading->triangles), grouped(listed.bytes), grouped(listed.triangles)),
+            fmt::format("it has {} bytes and {} triangles, and the manifest says {} and {}", grouped(lod.bytes),
+                        grouped(lod.loaded->triangles), grouped(listed.bytes), grouped(listed.triangles)),
             rebuild);
     }
     if (find_tier(conventions, listed.tier) == nullptr)
         findings.fail("manifest-wrong", fmt::format("there is no tier {}", listed.tier), rebuild);
 }
 
-/// A sidecar may have more keys at its top, but a runtime would act on anything more under the known ones.
-std::string first_difference(const OrderedJson& expected, const Json& shipped) {
-    std::string path = first_loss(expected.dump(), to_json_text(shipped), "sidecar");
-    for (const auto& [key, value] : expected.items()) {
-        if (path.empty()) path = first_loss(to_json_text(shipped.at(key)), value.dump(), "sidecar." + key);
-    }
-    return path;
-}
-
 /// As the shipped files have it; as it should be, where they cannot be read.
-ClipLayout shipped_layout(const Master& master, const Shipment& shipment) {
-    if (!shipment.animations || !shipment.animations->reading || !shipment.rungs.front().reading)
-        return usual_clip_layout(master.model, !shipment.animations);
-    const Pairing rung = pair_up(master, shipment.rungs.front().reading->model);
-    const Pairing animations = pair_up(master, shipment.animations->reading->model);
+ClipLayout shipped_layout(const Master& master, const BuildOutput& output) {
+    if (!output.animations || !output.animations->loaded || !output.lods.front().loaded)
+        return usual_clip_layout(master.model, !output.animations);
+    const Pairing lod = pair_up(master, output.lods.front().loaded->model);
+    const Pairing animations = pair_up(master, output.animations->loaded->model);
     ClipLayout layout{.nodes = animations.match.to_source};
-    for (const ShippedClip& clip : find_shipped_clips({&rung, &animations}))
-        layout.is_shared.push_back(clip.file != &rung);
+    for (const ShippedClip& clip : find_shipped_clips({&lod, &animations}))
+        layout.is_shared.push_back(clip.file != &lod);
     return layout;
 }
 
 FileVerdict judge_sidecar(const Master& master, const ClipLayout& layout, const ManifestAsset& listed, Store& store) {
     FileVerdict verdict{.file = store.locate(listed.sidecar)};
-    Findings findings(verdict, Maker::shipshape);
+    Findings findings(verdict, Producer::shipshape);
     const std::optional<Fetched> fetched = fetch(store, listed.sidecar, true, true, findings);
     if (!fetched) return verdict;
     or_unreadable(verdict, [&] {
-        const std::string lost =
-            first_difference(to_sidecar(master.model, master.unit, layout), parse_json(fetched->bytes.view()));
-        if (!lost.empty())
-            findings.fail("sidecar-wrong", lost + " does not agree with the source and its settings", rebuild);
+        check_sidecar(to_sidecar(master.model, master.unit, layout), parse_json(fetched->bytes.view()), listed.rules,
+                      findings);
     });
     return verdict;
 }
@@ -115,7 +106,7 @@ std::optional<KeepList> keep_list_of(const ManifestAsset& listed, const Master& 
 std::vector<FileVerdict> judge_hashes(const std::vector<std::string>& paths, Store& store) {
     std::vector<FileVerdict> verdicts;
     for (const std::string& path : paths) {
-        Findings findings(verdicts.emplace_back(FileVerdict{.file = store.locate(path)}), Maker::shipshape);
+        Findings findings(verdicts.emplace_back(FileVerdict{.file = store.locate(path)}), Producer::shipshape);
         fetch(store, path, true, true, findings);
     }
     return verdicts;
@@ -123,11 +114,11 @@ std::vector<FileVerdict> judge_hashes(const std::vector<std::string>& paths, Sto
 
 ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool hashed) {
     ShippedModel shipped{.verdict = {.file = store.locate(path)}};
-    Findings findings(shipped.verdict, Maker::another);
+    Findings findings(shipped.verdict, Producer::another);
     const std::optional<Fetched> fetched = fetch(store, path, deep, hashed, findings);
     if (!fetched) return shipped;
     or_unreadable(shipped.verdict, [&] {
-        shipped.reading = read_fetched(*fetched, deep);
+        shipped.loaded = read_fetched(*fetched, deep);
         shipped.bytes = fetched->size;
     });
     return shipped;
@@ -137,33 +128,33 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
                                       const ManifestAsset& listed, Store& store, bool deep) {
     if (listed.source_hash != files.hash || listed.models.empty()) {
         FileVerdict verdict{.file = store.locate(manifest_name)};
-        Findings(verdict, Maker::shipshape)
+        Findings(verdict, Producer::shipshape)
             .fail(listed.models.empty() ? "file-missing" : "stale",
-                  listed.models.empty() ? "it lists no rung for " + source_path
+                  listed.models.empty() ? "it lists no LOD for " + source_path
                                         : "it is stale: " + source_path + " has changed since it was built",
                   rebuild);
         return {verdict};
     }
-    // Rungs that share a file are judged once, by the best tier's bound.
-    std::vector<const ManifestRung*> distinct;
-    for (const ManifestRung& rung : listed.models) {
-        if (std::ranges::find(distinct, rung.path, &ManifestRung::path) == distinct.end()) distinct.push_back(&rung);
+    // LODs that share a file are judged once, by the best tier's bound.
+    std::vector<const ManifestLod*> distinct;
+    for (const ManifestLod& lod : listed.models) {
+        if (std::ranges::find(distinct, lod.path, &ManifestLod::path) == distinct.end()) distinct.push_back(&lod);
     }
-    Shipment shipment{.rungs = std::vector<ShippedModel>(distinct.size()),
-                      .maker = Maker::shipshape,
-                      .deep = deep,
-                      .source_path = source_path};
+    BuildOutput output{.lods = std::vector<ShippedModel>(distinct.size()),
+                       .producer = Producer::shipshape,
+                       .deep = deep,
+                       .source_path = source_path};
     parallel_for(distinct.size(), [&](std::size_t i) {
-        ShippedModel& rung = shipment.rungs[i] = fetch_model(store, distinct[i]->path, deep, true);
-        rung.tier = distinct[i]->tier;
-        check_freshness(master, rung);
-        check_listing(*distinct[i], master.conventions, rung);
+        ShippedModel& lod = output.lods[i] = fetch_model(store, distinct[i]->path, deep, true);
+        lod.tier = distinct[i]->tier;
+        check_freshness(master, lod);
+        check_listing(*distinct[i], master.conventions, lod);
     });
-    if (!listed.animations.empty()) shipment.animations = fetch_model(store, listed.animations, deep, true);
-    const std::optional<Master> flat = run_gate_flattened(master, keep_list_of(listed, master), shipment);
-    if (!deep && store.is_remote()) return verdicts_of(std::move(shipment));
-    const ClipLayout layout = shipped_layout(flat ? *flat : master, shipment);
-    std::vector<FileVerdict> verdicts = verdicts_of(std::move(shipment));
+    if (!listed.animations.empty()) output.animations = fetch_model(store, listed.animations, deep, true);
+    const std::optional<Master> flat = run_checks_flattened(master, keep_list_of(listed, master), output);
+    if (!deep && store.is_remote()) return verdicts_of(std::move(output));
+    const ClipLayout layout = shipped_layout(flat ? *flat : master, output);
+    std::vector<FileVerdict> verdicts = verdicts_of(std::move(output));
     verdicts.push_back(judge_sidecar(master, layout, listed, store));
     std::ranges::move(judge_hashes(files_of(listed.sprite), store), std::back_inserter(verdicts));
     return verdicts;
@@ -174,7 +165,7 @@ std::vector<FileVerdict> judge_drawn(const DrawnSource& source, const Manifest& 
     const auto listed = manifest.sprites.find(source.id);
     std::vector<FileVerdict> verdicts;
     if (listed == manifest.sprites.end() || listed->second.source_hash != hash) {
-        Findings findings(verdicts.emplace_back(FileVerdict{.file = store.locate(manifest_name)}), Maker::shipshape);
+        Findings findings(verdicts.emplace_back(FileVerdict{.file = store.locate(manifest_name)}), Producer::shipshape);
         if (listed == manifest.sprites.end()) {
             findings.fail("asset-missing", "it does not list the sprite " + source.id, rebuild);
         } else {
@@ -187,11 +178,11 @@ std::vector<FileVerdict> judge_drawn(const DrawnSource& source, const Manifest& 
     return verdicts;
 }
 
-std::vector<FileVerdict> verdicts_of(Shipment shipment) {
+std::vector<FileVerdict> verdicts_of(BuildOutput output) {
     std::vector<FileVerdict> verdicts;
-    verdicts.reserve(shipment.rungs.size() + 1);
-    for (ShippedModel& rung : shipment.rungs) verdicts.push_back(std::move(rung.verdict));
-    if (shipment.animations) verdicts.push_back(std::move(shipment.animations->verdict));
+    verdicts.reserve(output.lods.size() + 1);
+    for (ShippedModel& lod : output.lods) verdicts.push_back(std::move(lod.verdict));
+    if (output.animations) verdicts.push_back(std::move(output.animations->verdict));
     return verdicts;
 }
 

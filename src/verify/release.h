@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "contract/anchors.h"
-#include "contract/manifest.h"
-#include "verify/gate.h"
+#include "formats/manifest.h"
+#include "verify/checks.h"
 #include "verify/store.h"
 
 namespace shipshape {
@@ -14,7 +14,7 @@ namespace shipshape {
 ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool hashed);
 
 /// Judges the files that a manifest lists for one asset: that they are there, fresh and as described, and then by
-/// every rule of the gate.
+/// every rule of `verify`.
 std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& files, const std::string& source_path,
                                       const ManifestAsset& listed, Store& store, bool deep);
 
@@ -27,7 +27,7 @@ std::vector<FileVerdict> judge_hashes(const std::vector<std::string>& paths, Sto
 /// That a drawn sprite is listed as its source now is, and that its files are there.
 std::vector<FileVerdict> judge_drawn(const DrawnSource& source, const Manifest& manifest, Store& store, bool deep);
 
-/// The verdicts of a shipment, rungs first.
-std::vector<FileVerdict> verdicts_of(Shipment shipment);
+/// The verdicts of a build output, LODs first.
+std::vector<FileVerdict> verdicts_of(BuildOutput output);
 
 }  // namespace shipshape

@@ -13,7 +13,7 @@ namespace {
 
 /// XML can hold neither control characters nor bytes that are not UTF-8.
 std::string xml_safe(const std::string& text) {
-    return printable(Json::parse(json_string(text)).get<std::string>());
+    return printable(from_json_text(json_string(text)).get<std::string>());
 }
 
 void add_problem(pugi::xml_node test, const char* element, const Problem& problem) {
@@ -48,6 +48,7 @@ std::string to_json(const VerifyReport& report) {
     OrderedJson files = OrderedJson::array();
     for (const FileVerdict& verdict : report.files) {
         OrderedJson file{{"asset", verdict.asset}, {"file", verdict.file}, {"ok", verdict.failures.empty()}};
+        if (!verdict.notices.empty()) file["notices"] = to_json_list(verdict.notices);
         if (verdict.surface_error) file["surfaceError"] = *verdict.surface_error;
         if (verdict.motion_error) file["motionError"] = *verdict.motion_error;
         file["failures"] = to_json_list(verdict.failures);

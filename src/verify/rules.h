@@ -6,10 +6,10 @@
 #include "verify/findings.h"
 #include "verify/pairing.h"
 
-/// The rules of the gate. All but those that measure need only a shipped file's JSON.
+/// The rules of `verify`. All but those that measure need only a shipped file's JSON.
 namespace shipshape {
 
-/// Faults of the source itself, which no optimiser can mend.
+/// Faults of the source itself, which no optimiser can fix.
 void check_source(const Master& master, Findings& findings);
 
 /// That each spinning part turns about the shaft that was fitted to it.
@@ -20,13 +20,13 @@ void check_hubs(const Master& master, const std::vector<std::optional<HubFit>>& 
 void check_blades(const Master& master, const std::vector<std::optional<HubFit>>& fits, Findings& findings);
 
 /// Nodes, parts, sockets and bones: that each is there, under its parent and in its place.
-void check_nodes(const Pairing& rung, Findings& findings);
+void check_nodes(const Pairing& lod, Findings& findings);
 
 /// The same for the bones of a mesh-less file of clips.
 void check_clip_bones(const Pairing& animations, Findings& findings);
 
 /// Meshes, skins, morphs, materials, cameras, lights and the custom properties of them all.
-void check_content(const Pairing& rung, Findings& findings);
+void check_content(const Pairing& lod, Findings& findings);
 
 /// Where a clip of the master was shipped.
 struct ShippedClip {
@@ -38,7 +38,7 @@ struct ShippedClip {
 std::vector<ShippedClip> find_shipped_clips(const std::vector<const Pairing*>& files);
 
 /// That each clip is somewhere, with its duration.
-void check_clips(const Pairing& rung, const std::vector<ShippedClip>& clips, Findings& findings);
+void check_clips(const Pairing& lod, const std::vector<ShippedClip>& clips, Findings& findings);
 
 /// Drives the master's mesh by those of `clips` that are in `file`. Returns the furthest that a vertex strays, as a
 /// share of the model's size.
@@ -46,7 +46,7 @@ double measure_motion(const Pairing& file, const std::vector<ShippedClip>& clips
 
 /// Poses both alike: at rest, each part moved, each morph, and through the clips. Returns the largest distance
 /// between their surfaces, as a share of the model's size.
-double measure_surfaces(const Pairing& rung, double limit_share, Findings& findings);
+double measure_surfaces(const Pairing& lod, double limit_share, Findings& findings);
 
 /// The first thing in JSON text `before` that `after` lacks or has changed, as a path; empty when there is none.
 /// Numbers may differ by a float's rounding, and `after` may have more keys.

@@ -11,7 +11,7 @@ namespace shipshape {
 namespace {
 
 /// `rotor_top.001` under `rotor_top`, on the same axle, is the rotor's mesh and not a second rotor.
-bool would_turn_twice(const Model& model, const Part& parent, const Part& child, const GateLimits& limits) {
+bool would_turn_twice(const Model& model, const Part& parent, const Part& child, const CheckLimits& limits) {
     const std::string& name = model.nodes[child.node].name;
     if (name.empty() || first_word(name) != first_word(model.nodes[parent.node].name)) return false;
     if (child.joint.kind != parent.joint.kind || !own_extra(model.nodes[child.node].carried, "joint").is_null())

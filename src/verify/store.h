@@ -32,7 +32,7 @@ public:
     /// The file's name for messages.
     [[nodiscard]] virtual std::string locate(const std::string& path) const = 0;
 
-    /// Whether reading is dear enough to leave out all but the rungs' JSON.
+    /// Whether reading is dear enough to leave out all but the LODs' JSON.
     [[nodiscard]] virtual bool is_remote() const { return false; }
 
     /// Empty when there is no such file. Throws when that cannot be told.

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "base/parallel.h"
 #include "base/text.h"
-#include "geometry/gauge.h"
+#include "geometry/hausdorff.h"
 #include "model/test_poses.h"
+#include "platform/threads.h"
 #include "verify/rules.h"
 
 namespace shipshape {
@@ -19,9 +19,9 @@ struct Poses {
     Pose copy;
 };
 
-struct Stances {
-    Stance master;
-    Stance copy;
+struct WorldPoses {
+    WorldPose master;
+    WorldPose copy;
 };
 
 /// Gives the copy's nodes whatever their twins have been set to.
@@ -58,21 +58,21 @@ Poses move_part(const Pairing& pairing, Poses poses, const Part& part) {
 }
 
 /// Measures one group in one pose after another.
-class GroupGauge {
+class GroupDistance {
 public:
-    GroupGauge(const Pairing& pairing, const MeshGroup& group, const Stances& rest)
+    GroupDistance(const Pairing& pairing, const MeshGroup& group, const WorldPoses& rest)
         : pairing_(pairing), group_(group), rest_(rest) {}
 
     /// Whether everything in the group, in both models, has made one rigid move, which changes no distance.
-    [[nodiscard]] bool has_only_moved(const Stances& now) const {
+    [[nodiscard]] bool has_only_moved(const WorldPoses& now) const {
         std::optional<Affine> shared;
         const auto moves_alike = [&](const Affine& before, const Affine& after) {
             if (!shared)
                 shared = before.matrix() == after.matrix() ? Affine::Identity() : Affine(after * before.inverse());
             return shared->linear().isUnitary(1e-5) && Affine(*shared * before).isApprox(after, 1e-7);
         };
-        const auto all_move_alike = [&](const Model& model, const std::vector<int>& holders, const Stance& before,
-                                        const Stance& after) {
+        const auto all_move_alike = [&](const Model& model, const std::vector<int>& holders, const WorldPose& before,
+                                        const WorldPose& after) {
             return std::ranges::all_of(holders, [&](int holder) {
                 const int skin = model.nodes[holder].skin;
                 const auto follows = [&](int node) { return moves_alike(before.world[node], after.world[node]); };
@@ -84,13 +84,13 @@ public:
                all_move_alike(pairing_.copy, group_.in_copy, rest_.copy, now.copy);
     }
 
-    void measure(const Stances& now, const std::string& pose, DeviationQuery query) {
+    void measure(const WorldPoses& now, const std::string& pose, DeviationQuery query) {
         Surface before;
         Surface after;
         for (const int node : group_.in_master) append_node(before, pairing_.master.model, now.master, node);
         for (const int node : group_.in_copy) append_node(after, pairing_.copy, now.copy, node);
         query.known = std::max(query.known, worst_m);
-        const double distance_m = gauge_.measure(before, after, query).largest;
+        const double distance_m = hausdorff_.measure(before, after, query).largest;
         if (distance_m <= query.known) return;
         worst_m = distance_m;
         worst_pose = pose;
@@ -102,55 +102,55 @@ public:
 private:
     const Pairing& pairing_;
     const MeshGroup& group_;
-    const Stances& rest_;
-    SurfaceGauge gauge_;
+    const WorldPoses& rest_;
+    HausdorffDistance hausdorff_;
 };
 
 }  // namespace
 
-double measure_surfaces(const Pairing& rung, double limit_share, Findings& findings) {
-    const Model& source = rung.master.model;
-    const double size_m = rung.master.unit.size_m;
+double measure_surfaces(const Pairing& lod, double limit_share, Findings& findings) {
+    const Model& source = lod.master.model;
+    const double size_m = lod.master.unit.size_m;
     const double limit_m = limit_share * size_m;
-    const Poses rest{rest_pose(source), rest_pose(rung.copy)};
+    const Poses rest{rest_pose(source), rest_pose(lod.copy)};
     const auto resolve_both = [&](const Poses& poses) {
-        return Stances{resolve(source, poses.master), resolve(rung.copy, poses.copy)};
+        return WorldPoses{resolve(source, poses.master), resolve(lod.copy, poses.copy)};
     };
-    const Stances at_rest = resolve_both(rest);
-    std::vector<GroupGauge> gauges;
-    gauges.reserve(rung.groups.size());
-    for (const auto& [owner, group] : rung.groups) gauges.emplace_back(rung, group, at_rest);
+    const WorldPoses at_rest = resolve_both(rest);
+    std::vector<GroupDistance> distances;
+    distances.reserve(lod.groups.size());
+    for (const auto& [owner, group] : lod.groups) distances.emplace_back(lod, group, at_rest);
 
     double worst_m = 0;
-    const auto measure = [&](const Stances& now, const std::string& pose) {
+    const auto measure = [&](const WorldPoses& now, const std::string& pose) {
         const DeviationQuery query{.limit = limit_m, .resolution = size_m / 400, .known = std::min(worst_m, limit_m)};
-        parallel_for(gauges.size(), [&](std::size_t i) {
-            if (&now == &at_rest || !gauges[i].has_only_moved(now)) gauges[i].measure(now, pose, query);
+        parallel_for(distances.size(), [&](std::size_t i) {
+            if (&now == &at_rest || !distances[i].has_only_moved(now)) distances[i].measure(now, pose, query);
         });
-        for (const GroupGauge& gauge : gauges) worst_m = std::max(worst_m, gauge.worst_m);
+        for (const GroupDistance& hausdorff : distances) worst_m = std::max(worst_m, hausdorff.worst_m);
     };
     for (const TestPose& test : choose_test_poses(source)) {
         if (test.clip < 0 && test.morph < 0) {
             measure(at_rest, describe(source, test));
         } else {
-            measure(resolve_both(pose_alike(rung, rest, test)), describe(source, test));
+            measure(resolve_both(pose_alike(lod, rest, test)), describe(source, test));
         }
     }
-    for (const Part& part : rung.master.unit.parts) {
-        if (rung.match.to_copy[part.node] < 0) continue;
-        measure(resolve_both(move_part(rung, rest, part)), "with " + node_label(source, part.node) + " moved");
+    for (const Part& part : lod.master.unit.parts) {
+        if (lod.match.to_copy[part.node] < 0) continue;
+        measure(resolve_both(move_part(lod, rest, part)), "with " + node_label(source, part.node) + " moved");
     }
 
-    auto gauge = gauges.begin();
-    for (const auto& [owner, group] : rung.groups) {
-        if (gauge->worst_m > limit_m) {
+    auto hausdorff = distances.begin();
+    for (const auto& [owner, group] : lod.groups) {
+        if (hausdorff->worst_m > limit_m) {
             findings.fail("surface-off",
                           fmt::format("the surface of {} is {} of the diagonal from its source's {} (limit {})",
-                                      group_label(rung, owner), percent(gauge->worst_m / size_m), gauge->worst_pose,
-                                      percent(limit_share)),
-                          rung.remedy);
+                                      group_label(lod, owner), percent(hausdorff->worst_m / size_m),
+                                      hausdorff->worst_pose, percent(limit_share)),
+                          lod.remedy);
         }
-        ++gauge;
+        ++hausdorff;
     }
     return worst_m / size_m;
 }

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <atomic>
 
-#include "base/parallel.h"
 #include "base/text.h"
 #include "edit/check_images.h"
 #include "net/url.h"
+#include "platform/threads.h"
 #include "verify/advice.h"
 #include "verify/flattening.h"
 #include "verify/http_store.h"
@@ -47,9 +47,9 @@ VerifyReport judge_each(const std::vector<Source>& sources, bool deep, const Jud
 
 std::vector<Wanted> wanted_of(const ManifestAsset& asset) {
     std::vector<Wanted> files;
-    for (const ManifestRung& rung : asset.models) {
-        if (std::ranges::find(files, rung.path, &Wanted::path) == files.end())
-            files.push_back({rung.path, rung.json_bytes});
+    for (const ManifestLod& lod : asset.models) {
+        if (std::ranges::find(files, lod.path, &Wanted::path) == files.end())
+            files.push_back({lod.path, lod.json_bytes});
     }
     if (!asset.animations.empty()) files.push_back({asset.animations, asset.animations_json_bytes});
     return files;
@@ -89,7 +89,7 @@ VerifyReport verify_release(const Library& library, Store& store, const VerifyOp
             if (listed != manifest.assets.end())
                 return judge_listed(master, files, sources[i].model.string(), listed->second, store, options.deep);
             FileVerdict verdict{.file = manifest_file};
-            Findings(verdict, Maker::shipshape)
+            Findings(verdict, Producer::shipshape)
                 .fail("asset-missing", "it does not list " + sources[i].id, "build and publish it again");
             return std::vector{verdict};
         });
@@ -114,7 +114,7 @@ VerifyReport verify_release(const Library& library, Store& store, const VerifyOp
 
 /// Another pipeline's files for one asset.
 struct Guess {
-    std::vector<PatternFile> rungs;
+    std::vector<PatternFile> lods;
     std::optional<std::string> animations;
 };
 
@@ -123,20 +123,20 @@ VerifyReport verify_guessed(const std::vector<Source>& sources, const std::vecto
     std::vector<std::vector<Wanted>> wanted;
     for (const Guess& guess : guesses) {
         std::vector<Wanted>& files = wanted.emplace_back();
-        for (const PatternFile& rung : guess.rungs) files.push_back({rung.path});
+        for (const PatternFile& lod : guess.lods) files.push_back({lod.path});
         if (guess.animations) files.push_back({*guess.animations});
     }
     if (!deep) store.prefetch(wanted);
     std::atomic<bool> skipped_clips = false;
     VerifyReport report =
         judge_each(sources, deep, [&](std::size_t i, const SourceFiles& /*files*/, const Master& master) {
-            Shipment shipment{.deep = deep, .source_path = sources[i].model.string()};
-            for (const PatternFile& rung : guesses[i].rungs)
-                shipment.rungs.emplace_back(fetch_model(store, rung.path, deep, false)).tier = rung.tier;
-            if (guesses[i].animations) shipment.animations = fetch_model(store, *guesses[i].animations, deep, false);
-            run_gate(master, shipment);
-            if (shipment.skipped_clips) skipped_clips = true;
-            return verdicts_of(std::move(shipment));
+            BuildOutput output{.deep = deep, .source_path = sources[i].model.string()};
+            for (const PatternFile& lod : guesses[i].lods)
+                output.lods.emplace_back(fetch_model(store, lod.path, deep, false)).tier = lod.tier;
+            if (guesses[i].animations) output.animations = fetch_model(store, *guesses[i].animations, deep, false);
+            run_checks(master, output);
+            if (output.skipped_clips) skipped_clips = true;
+            return verdicts_of(std::move(output));
         });
     report.not_checked = {"freshness"};
     if (skipped_clips) report.not_checked.emplace_back("clips");
@@ -156,21 +156,21 @@ VerifyReport verify_by_pattern(const std::vector<Source>& sources, Store& store,
     return verify_guessed(sources, guesses, store, options.deep);
 }
 
-/// A rung of ours keeps its clips in another file, and has a tier; the manifest above it says which. Returns its
+/// A LOD of ours keeps its clips in another file, and has a tier; the manifest above it says which. Returns its
 /// asset's entry there.
-ManifestAsset complete_from_manifest(const Path& rung, Shipment& shipment) {
-    const Path file = fs::absolute(rung).lexically_normal();
+ManifestAsset complete_from_manifest(const Path& lod, BuildOutput& output) {
+    const Path file = fs::absolute(lod).lexically_normal();
     for (Path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
         Manifest manifest;
         if (attempt("", [&] { manifest = read_manifest(read_file(folder / manifest_name).view()); })) continue;
         for (const auto& [id, asset] : manifest.assets) {
             const auto listed =
-                std::ranges::find(asset.models, file.lexically_relative(folder).generic_string(), &ManifestRung::path);
+                std::ranges::find(asset.models, file.lexically_relative(folder).generic_string(), &ManifestLod::path);
             if (listed == asset.models.end()) continue;
-            if (!shipment.rungs.front().tier) shipment.rungs.front().tier = listed->tier;
+            if (!output.lods.front().tier) output.lods.front().tier = listed->tier;
             if (!asset.animations.empty())
-                shipment.animations =
-                    fetch_model(*open_folder_store(folder.string()), asset.animations, shipment.deep, true);
+                output.animations =
+                    fetch_model(*open_folder_store(folder.string()), asset.animations, output.deep, true);
             return asset;
         }
     }
@@ -187,22 +187,22 @@ std::optional<int> one_tier(const VerifyOptions& options) {
 
 VerifyReport verify_local_file(const Source& source, const VerifyOptions& options) {
     const Path path = options.shipped;
-    Shipment shipment{.deep = options.deep, .source_path = source.model.string()};
+    BuildOutput output{.deep = options.deep, .source_path = source.model.string()};
     about_file(options.shipped, [&] {
         const GltfFile file = open_gltf(path, fs::absolute(path).parent_path());
-        shipment.rungs.push_back({{.file = options.shipped},
-                                  options.deep ? read_model(file) : read_outline(file.json.view()),
-                                  one_tier(options)});
-        if (options.deep) check_images(shipment.rungs.front().reading->model);
+        output.lods.push_back({{.file = options.shipped},
+                               options.deep ? read_model(file) : read_outline(file.json.view()),
+                               one_tier(options)});
+        if (options.deep) check_images(output.lods.front().loaded->model);
     });
-    const bool is_ours = !shipment.rungs.front().reading->model.source_hash.empty();
-    const ManifestAsset listed = is_ours ? complete_from_manifest(path, shipment) : ManifestAsset();
+    const bool is_ours = !output.lods.front().loaded->model.source_hash.empty();
+    const ManifestAsset listed = is_ours ? complete_from_manifest(path, output) : ManifestAsset();
     VerifyReport report = judge_each({source}, options.deep,
                                      [&](std::size_t /*index*/, const SourceFiles& /*files*/, const Master& master) {
-                                         run_gate_flattened(master, keep_list_of(listed, master), shipment);
-                                         return verdicts_of(shipment);
+                                         run_checks_flattened(master, keep_list_of(listed, master), output);
+                                         return verdicts_of(output);
                                      });
-    if (shipment.skipped_clips) report.not_checked.emplace_back("clips");
+    if (output.skipped_clips) report.not_checked.emplace_back("clips");
     return report;
 }
 

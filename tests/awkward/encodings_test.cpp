@@ -36,7 +36,7 @@ struct RawFile {
         for (const char* list : {"extensionsUsed", "extensionsRequired"}) document[list].push_back(extension);
     }
 
-    [[nodiscard]] Model best_rung() const { return Shipped(join_glb(document.dump(), binary)).rungs[0]; }
+    [[nodiscard]] Model best_lod() const { return Shipped(join_glb(document.dump(), binary)).lods[0]; }
 };
 
 /// In the order of a strip.
@@ -51,8 +51,8 @@ RawFile square_in_mode(int mode) {
     return file;
 }
 
-void expect_unit_square_facing_z(const Model& rung) {
-    const Surface surface = drawn(rung);
+void expect_unit_square_facing_z(const Model& lod) {
+    const Surface surface = drawn(lod);
     ASSERT_EQ(surface.triangles.size(), 2);
     for (const std::size_t i : {0, 1}) EXPECT_NEAR(surface.area_normal(i).z(), 1, 1e-3);
     EXPECT_LT(sampled_distance(surface, drawn(model_of(sheet(1, 1, [](double u, double v) { return Vec3(u, v, 0); })))),
@@ -60,7 +60,7 @@ void expect_unit_square_facing_z(const Model& rung) {
 }
 
 TEST(AwkwardEncodings, AStripKeepsItsWinding) {
-    expect_unit_square_facing_z(square_in_mode(5).best_rung());
+    expect_unit_square_facing_z(square_in_mode(5).best_lod());
 }
 
 TEST(AwkwardEncodings, AFanOfByteIndicesKeepsItsWinding) {
@@ -68,13 +68,13 @@ TEST(AwkwardEncodings, AFanOfByteIndicesKeepsItsWinding) {
     file.add_view(Bytes{0, 1, 3, 2});
     file.add_accessor(R"({"bufferView":1,"componentType":5121,"type":"SCALAR","count":4})");
     file.primitive()["indices"] = 1;
-    expect_unit_square_facing_z(file.best_rung());
+    expect_unit_square_facing_z(file.best_lod());
 }
 
 TEST(AwkwardEncodings, LinesLoopsAndLineStripsKeepTheirLength) {
     constexpr double slant = std::numbers::sqrt2;
     for (const auto& [mode, expected] : {std::pair{1, 2.0}, {2, 2 + 2 * slant}, {3, 2 + slant}}) {
-        const Primitive lines = square_in_mode(mode).best_rung().meshes[0].primitives[0];
+        const Primitive lines = square_in_mode(mode).best_lod().meshes[0].primitives[0];
         ASSERT_EQ(lines.topology, Topology::lines);
         double length = 0;
         for (std::size_t i = 0; i < lines.indices.size(); i += 2) {
@@ -89,7 +89,7 @@ TEST(AwkwardEncodings, PointsAndLinesBesideTrianglesSurviveEveryTier) {
     for (const Topology topology : {Topology::points, Topology::lines}) {
         model.meshes[0].primitives.emplace_back(box({0, 2, 0}, Vec3::Ones())).topology = topology;
     }
-    const Mesh mesh = Shipped(model).rungs[3].meshes[0];
+    const Mesh mesh = Shipped(model).lods[3].meshes[0];
     EXPECT_LT(triangle_count(mesh), 128);
     EXPECT_EQ(mesh.primitives.at(1).topology, Topology::points);
     EXPECT_EQ(mesh.primitives.at(1).indices.size(), 36);
@@ -103,7 +103,7 @@ TEST(AwkwardEncodings, ASparseAccessorWithNoBaseIsRead) {
     file.add_accessor(R"({"componentType":5126,"type":"VEC3","count":4,
         "sparse":{"count":3,"indices":{"bufferView":0,"componentType":5121},"values":{"bufferView":1}}})");
     file.primitive()["mode"] = 5;
-    expect_unit_square_facing_z(file.best_rung());
+    expect_unit_square_facing_z(file.best_lod());
 }
 
 TEST(AwkwardEncodings, InterleavedQuantisedAttributesAreRead) {
@@ -121,10 +121,10 @@ TEST(AwkwardEncodings, InterleavedQuantisedAttributesAreRead) {
     file.primitive()["attributes"]["TEXCOORD_0"] = 1;
     file.primitive()["mode"] = 5;
     file.document["nodes"][0].update({{"scale", {0.001, 0.001, 0.001}}, {"translation", {-0.1, -0.1, 0}}});
-    const Model rung = file.best_rung();
-    expect_unit_square_facing_z(rung);
-    const Attribute& uvs = *find(rung.meshes[0].primitives[0].attributes, "TEXCOORD_0");
-    for (std::size_t v = 0; v < 4; ++v) EXPECT_NEAR(uvs.at(v)[0], drawn(rung).points[v].x(), 1e-3);
+    const Model lod = file.best_lod();
+    expect_unit_square_facing_z(lod);
+    const Attribute& uvs = *find(lod.meshes[0].primitives[0].attributes, "TEXCOORD_0");
+    for (std::size_t v = 0; v < 4; ++v) EXPECT_NEAR(uvs.at(v)[0], drawn(lod).points[v].x(), 1e-3);
 }
 
 TEST(AwkwardEncodings, DracoInputIsRead) {
@@ -146,7 +146,7 @@ TEST(AwkwardEncodings, DracoInputIsRead) {
     file.primitive()["indices"] = 1;
     file.primitive()["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", 0},
                                                                     {"attributes", {{"POSITION", 0}}}};
-    expect_unit_square_facing_z(file.best_rung());
+    expect_unit_square_facing_z(file.best_lod());
 }
 
 TEST(AwkwardEncodings, MeshoptInputIsReadInBothVersionsOfItsCodec) {
@@ -166,7 +166,7 @@ TEST(AwkwardEncodings, MeshoptInputIsReadInBothVersionsOfItsCodec) {
             {{"buffer", 1}, {"byteLength", 48}, {"extensions", {{extension, stored}}}});
         file.add_accessor(four_points);
         file.primitive()["mode"] = 5;
-        expect_unit_square_facing_z(file.best_rung());
+        expect_unit_square_facing_z(file.best_lod());
     }
 }
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "gltf/glb.h"
+#include "gltf/material_json.h"
 #include "gltf/write.h"
 #include "image/png.h"
 #include "support/pictures.h"
@@ -15,7 +16,7 @@ Model textured(const Pixels& pixels, const std::vector<std::string>& materials) 
     model.meshes[0].primitives[0].material = 0;
     model.images.push_back({.bytes = Blob(encode_png(pixels))});
     model.textures.push_back({.image = 0});
-    for (const std::string& json : materials) model.materials.push_back({.json = json});
+    for (const std::string& json : materials) model.materials.push_back(read_material(Field(Json::parse(json), ""), 1));
     return model;
 }
 
@@ -34,16 +35,16 @@ bool is_tagged_srgb(ByteView ktx2) {
 constexpr const char* opaque = R"({"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}})";
 
 TEST(AwkwardMaterials, OneImageInThreeRolesIsEncodedForEach) {
-    const Model rung = Shipped(textured(normal_picture(48, 48), {R"({"emissiveTexture":{"index":0},
+    const Model lod = Shipped(textured(normal_picture(48, 48), {R"({"emissiveTexture":{"index":0},
         "normalTexture":{"index":0},"occlusionTexture":{"index":0}})"}))
-                           .rungs[0];
-    EXPECT_TRUE(is_tagged_srgb(image_of(rung, 0, TextureRole::color)));
-    EXPECT_FALSE(is_tagged_srgb(image_of(rung, 0, TextureRole::normal)));
-    EXPECT_FALSE(is_tagged_srgb(image_of(rung, 0, TextureRole::data)));
+                          .lods[0];
+    EXPECT_TRUE(is_tagged_srgb(image_of(lod, 0, TextureRole::color)));
+    EXPECT_FALSE(is_tagged_srgb(image_of(lod, 0, TextureRole::normal)));
+    EXPECT_FALSE(is_tagged_srgb(image_of(lod, 0, TextureRole::data)));
 }
 
 TEST(AwkwardMaterials, OneImageInOneRoleIsWrittenOnce) {
-    EXPECT_EQ(Shipped(textured(photo_picture(16, 16), {opaque, opaque})).rungs[0].images.size(), 1);
+    EXPECT_EQ(Shipped(textured(photo_picture(16, 16), {opaque, opaque})).lods[0].images.size(), 1);
 }
 
 TEST(AwkwardMaterials, AlphaIsDroppedWhereNoMaterialReadsItAndKeptWhereOneDoes) {
@@ -51,11 +52,11 @@ TEST(AwkwardMaterials, AlphaIsDroppedWhereNoMaterialReadsItAndKeptWhereOneDoes) 
     const Model model = textured(
         half_clear, {opaque, R"({"alphaMode":"MASK","pbrMetallicRoughness":{"baseColorTexture":{"index":0}}})"});
     for (const Target target : all_targets) {
-        const Model rung = Shipped(model, target).rungs[0];
-        const Pixels solid = decode_image(image_of(rung, 0, TextureRole::color));
+        const Model lod = Shipped(model, target).lods[0];
+        const Pixels solid = decode_image(image_of(lod, 0, TextureRole::color));
         // The plain target ships a PNG that is small enough as it came, and an opaque material ignores its alpha.
         EXPECT_LT(color_distance(texel_at(solid, 2, 2), {200, 90, 30, target == Target::plain ? 0 : 255}), 10);
-        EXPECT_LT(texel_at(decode_image(image_of(rung, 1, TextureRole::color)), 2, 2)[3], 10);
+        EXPECT_LT(texel_at(decode_image(image_of(lod, 1, TextureRole::color)), 2, 2)[3], 10);
     }
 }
 
@@ -65,7 +66,7 @@ TEST(AwkwardMaterials, AWrongMimeTypeIsIgnoredAndCorrected) {
     Json document = document_of(glb);
     document["images"][0]["mimeType"] = "image/jpeg";
     const Shipped shipped(join_glb(document.dump(), split_glb(glb).binary.view()), Target::plain);
-    const ByteView image = image_of(shipped.rungs[0], 0, TextureRole::color);
+    const ByteView image = image_of(shipped.lods[0], 0, TextureRole::color);
     EXPECT_GT(psnr_db(decode_image(image), pixels), 35);
     EXPECT_EQ(shipped.document()["images"][0]["mimeType"], image[1] == 'P' ? "image/png" : "image/jpeg");
 }
@@ -76,8 +77,8 @@ TEST(AwkwardMaterials, ATextureTransformStillFindsTheSameTexels) {
     paint_vertices(model.meshes[0].primitives[0], "TEXCOORD_0",
                    [](const Vec3& at) { return std::vector{at.x() / 300, at.y() / 300}; });
     const Shipped shipped(model);
-    EXPECT_EQ(shipped.document()["materials"][0], Json::parse(model.materials[0].json));
-    const Primitive& primitive = shipped.rungs[0].meshes[0].primitives[0];
+    EXPECT_EQ(shipped.document()["materials"][0], Json::parse(model.materials[0].as_read));
+    const Primitive& primitive = shipped.lods[0].meshes[0].primitives[0];
     for (std::size_t v = 0; v < primitive.vertex_count(); ++v) {
         EXPECT_NEAR(300 * find(primitive.attributes, "TEXCOORD_0")->at(v)[0], primitive.positions().at(v)[0],
                     0.25 / 1024);

@@ -32,22 +32,22 @@ double roundness_error(const Surface& surface, const Vec3& center, double radius
 TEST(AwkwardScale, ASmallThingFarFromTheOriginKeepsItsShape) {
     const Vec3 center(300, 0, -200);
     const Shipped shipped(model_of(ball(center, 0.05, 8)));
-    for (const Model& rung : shipped.rungs) EXPECT_LT(roundness_error(drawn(rung), center, 0.05), 0.002);
+    for (const Model& lod : shipped.lods) EXPECT_LT(roundness_error(drawn(lod), center, 0.05), 0.002);
 }
 
 TEST(AwkwardScale, TwoCentimetresBesideTwoHundredMetresInOneMeshKeepTheirShape) {
     const Vec3 center(101, 3, 0);
     Primitive both = ball(Vec3::Zero(), 100, 8);
     join(both, ball(center, 0.01, 6));
-    EXPECT_LT(roundness_error(drawn(Shipped(model_of(both)).rungs[0]), center, 0.01), 0.03);
+    EXPECT_LT(roundness_error(drawn(Shipped(model_of(both)).lods[0]), center, 0.01), 0.03);
 }
 
 TEST(AwkwardScale, TwoCentimetresBesideTwoHundredMetresInTwoMeshesKeepTheirShapeInEveryTier) {
     Model model = model_of(ball(Vec3::Zero(), 100, 10));
     const int small = add_mesh(model, "bead", ball({101, 3, 0}, 0.01, 8));
     const Shipped shipped(model);
-    EXPECT_LT(roundness_error(drawn(shipped.rungs[0], small), {101, 3, 0}, 0.01), 0.02);
-    for (const Model& rung : shipped.rungs) EXPECT_LT(sampled_distance(drawn(model, small), drawn(rung, small)), 0.007);
+    EXPECT_LT(roundness_error(drawn(shipped.lods[0], small), {101, 3, 0}, 0.01), 0.02);
+    for (const Model& lod : shipped.lods) EXPECT_LT(sampled_distance(drawn(model, small), drawn(lod, small)), 0.007);
 }
 
 /// Two halves of hills that meet along X = 0. The right one is in the frame of a node at `origin`.
@@ -59,8 +59,8 @@ std::array<Primitive, 2> halves(const Vec3& origin) {
 }
 
 void expect_no_crack(const Shipped& shipped) {
-    for (const Model& rung : shipped.rungs) {
-        const Surface surface = drawn(rung);
+    for (const Model& lod : shipped.lods) {
+        const Surface surface = drawn(lod);
         std::array<std::vector<Vec3>, 2> rims;
         for (std::size_t triangle = 0; triangle < surface.triangles.size(); ++triangle) {
             const std::array<Vec3, 3> t = surface.corners(triangle);
@@ -77,9 +77,9 @@ void expect_no_crack(const Shipped& shipped) {
                 widest = std::max(widest, gap);
             }
         }
-        EXPECT_LT(widest, 1e-6 * model_size_m(rung)) << drawn_triangles(rung) << " triangles";
+        EXPECT_LT(widest, 1e-6 * model_size_m(lod)) << drawn_triangles(lod) << " triangles";
     }
-    EXPECT_LT(drawn_triangles(shipped.rungs[3]), drawn_triangles(shipped.rungs[0]) / 4);
+    EXPECT_LT(drawn_triangles(shipped.lods[3]), drawn_triangles(shipped.lods[0]) / 4);
 }
 
 TEST(AwkwardSeams, TwoPrimitivesThatTouchDoNotCrack) {
@@ -131,8 +131,8 @@ TEST(AwkwardShading, TheEdgesOfAFinelyDividedCubeStayHard) {
     for (int i = 1; i < 6; ++i) join(cube, face(i));
     std::erase_if(cube.attributes, [](const Attribute& attribute) { return attribute.name == "TEXCOORD_0"; });
     const Shipped shipped(model_of(cube));
-    EXPECT_LE(drawn_triangles(shipped.rungs[3]), 80);
-    for (const Model& rung : shipped.rungs) EXPECT_LT(worst_normal_deg(first_primitive(rung)), 1.5);
+    EXPECT_LE(drawn_triangles(shipped.lods[3]), 80);
+    for (const Model& lod : shipped.lods) EXPECT_LT(worst_normal_deg(first_primitive(lod)), 1.5);
 }
 
 TEST(AwkwardShading, AFlatShadedUnindexedMeshStillSimplifies) {
@@ -145,8 +145,8 @@ TEST(AwkwardShading, AFlatShadedUnindexedMeshStillSimplifies) {
         std::ranges::copy(normal, find(facets.attributes, "NORMAL")->at(v).begin());
     }
     const Shipped shipped(model_of(facets));
-    EXPECT_LE(drawn_triangles(shipped.rungs[3]), 127);
-    EXPECT_LT(worst_normal_deg(first_primitive(shipped.rungs[3])), 30);
+    EXPECT_LE(drawn_triangles(shipped.lods[3]), 127);
+    EXPECT_LT(worst_normal_deg(first_primitive(shipped.lods[3])), 30);
 }
 
 TEST(AwkwardUvs, HundredsOfTinyIslandsStillSimplifyAndNoTriangleSpansTwo) {
@@ -164,9 +164,9 @@ TEST(AwkwardUvs, HundredsOfTinyIslandsStillSimplifyAndNoTriangleSpansTwo) {
     Primitive islands = island(0);
     for (int i = 1; i < side * side; ++i) join(islands, island(i));
     const Shipped shipped(model_of(islands));
-    EXPECT_LE(drawn_triangles(shipped.rungs[3]), 226);
-    for (const Model& rung : shipped.rungs) {
-        const Primitive& primitive = first_primitive(rung);
+    EXPECT_LE(drawn_triangles(shipped.lods[3]), 226);
+    for (const Model& lod : shipped.lods) {
+        const Primitive& primitive = first_primitive(lod);
         const Attribute& uvs = *find(primitive.attributes, "TEXCOORD_0");
         const auto cell_of = [&](std::size_t corner) {
             const std::span<const float> uv = uvs.at(primitive.indices[corner]);
@@ -174,7 +174,7 @@ TEST(AwkwardUvs, HundredsOfTinyIslandsStillSimplifyAndNoTriangleSpansTwo) {
         };
         int spanning = 0;
         for (std::size_t i = 0; i < primitive.indices.size(); ++i) spanning += cell_of(i) != cell_of(i - i % 3);
-        EXPECT_EQ(spanning, 0) << drawn_triangles(rung) << " triangles";
+        EXPECT_EQ(spanning, 0) << drawn_triangles(lod) << " triangles";
     }
 }
 
@@ -198,9 +198,9 @@ TEST(AwkwardUvs, NoTriangleRunsBackwardsAcrossACylindersWrapSeam) {
         const double angle = radians(360 * (u == 1 ? 0 : u));
         return Vec3(-std::sin(angle), 3 * v, -std::cos(angle));
     })));
-    EXPECT_LE(drawn_triangles(shipped.rungs[3]), 127);
+    EXPECT_LE(drawn_triangles(shipped.lods[3]), 127);
     const auto turns = [](const Vec3& point) { return 0.5 + std::atan2(point.x(), point.z()) / radians(360); };
-    for (const Model& rung : shipped.rungs) EXPECT_LT(worst_u_error(first_primitive(rung), turns), 0.02);
+    for (const Model& lod : shipped.lods) EXPECT_LT(worst_u_error(first_primitive(lod), turns), 0.02);
 }
 
 TEST(AwkwardUvs, MirroredUvsKeepTheirFoldAndTheirHandedness) {
@@ -213,9 +213,9 @@ TEST(AwkwardUvs, MirroredUvsKeepTheirFoldAndTheirHandedness) {
     Primitive face = half(-1);
     join(face, half(1));
     const Shipped shipped(model_of(face));
-    EXPECT_LE(drawn_triangles(shipped.rungs[3]), 64);
-    for (const Model& rung : shipped.rungs) {
-        const Primitive& primitive = first_primitive(rung);
+    EXPECT_LE(drawn_triangles(shipped.lods[3]), 64);
+    for (const Model& lod : shipped.lods) {
+        const Primitive& primitive = first_primitive(lod);
         EXPECT_LT(worst_u_error(primitive, [](const Vec3& at) { return std::abs(at.x()); }), 1e-3);
         for (std::size_t i = 0; i < primitive.indices.size(); ++i) {
             double x = 0;
@@ -230,8 +230,8 @@ TEST(AwkwardUvs, TiledUvsAndASecondSetStayAtTheirPlaces) {
     paint_vertices(floor, "TEXCOORD_0", [](const Vec3& at) { return std::vector{37.3 * at.x() - 9, -5.1 * at.y()}; });
     paint_vertices(floor, "TEXCOORD_1", [](const Vec3& at) { return std::vector{0.3 * at.y(), 0.7 * at.x()}; });
     const Shipped shipped(model_of(floor));
-    for (const Model& rung : shipped.rungs) {
-        const Primitive& primitive = first_primitive(rung);
+    for (const Model& lod : shipped.lods) {
+        const Primitive& primitive = first_primitive(lod);
         for (std::size_t v = 0; v < primitive.vertex_count(); ++v) {
             const Vec3 at = primitive.positions().vec3(v);
             ASSERT_NEAR(find(primitive.attributes, "TEXCOORD_0")->at(v)[0], 37.3 * at.x() - 9, 1e-4);
@@ -252,37 +252,37 @@ TEST(AwkwardMorphs, AFlatSheetKeepsTheTrianglesThatItsMorphNeeds) {
     model.meshes[0].weights = {0.25};
     model.meshes[0].carried.extras = R"({"targetNames":["Bulge"]})";
     const auto bulged = [](const Model& shown) {
-        Stance stance = rest_stance(shown);
-        stance.weights[0] = {1};
-        return drawn(shown, stance);
+        WorldPose world_pose = rest_world_pose(shown);
+        world_pose.weights[0] = {1};
+        return drawn(shown, world_pose);
     };
     const Shipped shipped(model);
-    EXPECT_LE(drawn_triangles(shipped.rungs[3]), 127);
+    EXPECT_LE(drawn_triangles(shipped.lods[3]), 127);
     for (std::size_t tier = 0; tier < 4; ++tier) {
-        const Model& rung = shipped.rungs[tier];
-        EXPECT_THAT(rung.meshes[0].morph_names, ElementsAre("Bulge"));
-        EXPECT_THAT(rung.meshes[0].weights, ElementsAre(0.25));
-        EXPECT_LT(sampled_distance(bulged(model), bulged(rung)), tier_bounds.at(tier) * 1.42);
+        const Model& lod = shipped.lods[tier];
+        EXPECT_THAT(lod.meshes[0].morph_names, ElementsAre("Bulge"));
+        EXPECT_THAT(lod.meshes[0].weights, ElementsAre(0.25));
+        EXPECT_LT(sampled_distance(bulged(model), bulged(lod)), tier_bounds.at(tier) * 1.42);
     }
 }
 
-TEST(AwkwardMeshes, NormalsOfAnyLengthAreMendedWithAWarning) {
+TEST(AwkwardMeshes, NormalsOfAnyLengthAreFixedWithAWarning) {
     Primitive cube = box(Vec3::Zero(), Vec3::Ones());
     std::vector<float>& normals = find(cube.attributes, "NORMAL")->values;
     for (float& value : normals) value *= 3;
     std::fill_n(normals.begin(), 3, 0);
     const Shipped shipped(model_of(cube), Target::plain);
     EXPECT_THAT(shipped.warnings("mended"), HasSubstr("normals"));
-    EXPECT_LT(worst_normal_deg(first_primitive(shipped.rungs[0])), 0.01);
-    const Attribute& mended = *find(first_primitive(shipped.rungs[0]).attributes, "NORMAL");
-    for (std::size_t v = 0; v < mended.count(); ++v) EXPECT_NEAR(mended.vec3(v).norm(), 1, 1e-6);
+    EXPECT_LT(worst_normal_deg(first_primitive(shipped.lods[0])), 0.01);
+    const Attribute& fixed = *find(first_primitive(shipped.lods[0]).attributes, "NORMAL");
+    for (std::size_t v = 0; v < fixed.count(); ++v) EXPECT_NEAR(fixed.vec3(v).norm(), 1, 1e-6);
 }
 
 TEST(AwkwardMeshes, AMeshWithoutNormalsIsGivenNone) {
     Primitive bare = ball(Vec3::Zero(), 1, 8);
     bare.attributes = {bare.positions()};
     const Shipped shipped(model_of(bare));
-    for (const Model& rung : shipped.rungs) EXPECT_EQ(first_primitive(rung).attributes.size(), 1);
+    for (const Model& lod : shipped.lods) EXPECT_EQ(first_primitive(lod).attributes.size(), 1);
 }
 
 TEST(AwkwardMeshes, DegenerateTrianglesChangeNothingThatIsSeen) {
@@ -292,21 +292,21 @@ TEST(AwkwardMeshes, DegenerateTrianglesChangeNothingThatIsSeen) {
     indices.insert(indices.end(), {0, 0, 0, 5, 5, 6, 7, 8, 8, 0, 120, 120, 3, 90, 3});
     const Shipped shipped(model);
     for (std::size_t tier = 1; tier < 4; ++tier) {
-        EXPECT_LT(sampled_distance(drawn(clean), drawn(shipped.rungs[tier])), tier_bounds.at(tier) * 1.42);
+        EXPECT_LT(sampled_distance(drawn(clean), drawn(shipped.lods[tier])), tier_bounds.at(tier) * 1.42);
     }
-    EXPECT_LE(drawn_triangles(shipped.rungs[3]), 50);
+    EXPECT_LE(drawn_triangles(shipped.lods[3]), 50);
 }
 
 TEST(AwkwardMeshes, AMeshThatAClipMakesHugeStillBuilds) {
     Model model = model_of(ball(Vec3::Zero(), 1, 4));
     model.clips.push_back({"Grow", {track(0, Channel::scale, {0, 1}, {1, 1, 1, 1e6, 1e6, 1e6})}});
-    EXPECT_EQ(drawn_triangles(Shipped(model).rungs[3]), 64 - 16) << "only those with no area, at the poles, can go";
+    EXPECT_EQ(drawn_triangles(Shipped(model).lods[3]), 64 - 16) << "only those with no area, at the poles, can go";
 }
 
 TEST(AwkwardMeshes, AMeshOfOnlyDegenerateTrianglesBuilds) {
     Model model = model_of(ball(Vec3::Zero(), 1, 6));
     add_mesh(model, "speck", box({0, 2, 0}, Vec3::Zero()));
-    EXPECT_EQ(Shipped(model).rungs[3].nodes.size(), 2);
+    EXPECT_EQ(Shipped(model).lods[3].nodes.size(), 2);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "geometry/surface_index.h"
+#include "geometry/bvh.h"
 #include "support/shipped.h"
 
 namespace shipshape::test {
@@ -30,7 +30,7 @@ TEST(AwkwardSkins, ARigInCentimetresIsMeasuredAsItIsShown) {
     const Json sidecar = shipped.workspace.sidecar("unit");
     EXPECT_NEAR(sidecar["bounds"]["max"][1].get<double>(), 2, 1e-5);
     EXPECT_NEAR(sidecar["sockets"]["hand_r"]["origin"][1].get<double>(), 2, 1e-5);
-    EXPECT_LT(sampled_distance(drawn(shipped.rungs[0]), drawn(worm())), 4e-4);
+    EXPECT_LT(sampled_distance(drawn(shipped.lods[0]), drawn(worm())), 4e-4);
 }
 
 TEST(AwkwardSkins, ThinLayersOnOneSkeletonDoNotCross) {
@@ -49,24 +49,24 @@ TEST(AwkwardSkins, ThinLayersOnOneSkeletonDoNotCross) {
     model.clips.pop_back();
     model.meshes[0].primitives = {layer(32, 10, 0.3)};
     const int body = node_named(model, "body");
-    const int coat = add_mesh(model, "coat", layer(28, 12, 0.31));
-    model.nodes[coat].skin = 0;
+    const int input = add_mesh(model, "coat", layer(28, 12, 0.31));
+    model.nodes[input].skin = 0;
     const Shipped shipped(model);
-    EXPECT_LT(drawn_triangles(shipped.rungs[3]), drawn_triangles(model) / 2);
-    for (const Model& rung : shipped.rungs) {
-        EXPECT_EQ(rung.skins.size(), 1);
-        const Surface inner = drawn(rung, body);
-        const Surface outer = drawn(rung, coat);
-        const SurfaceIndex to_inner(inner);
-        const SurfaceIndex to_outer(outer);
-        int showing = 0;
+    EXPECT_LT(drawn_triangles(shipped.lods[3]), drawn_triangles(model) / 2);
+    for (const Model& lod : shipped.lods) {
+        EXPECT_EQ(lod.skins.size(), 1);
+        const Surface inner = drawn(lod, body);
+        const Surface outer = drawn(lod, input);
+        const Bvh to_inner(inner);
+        const Bvh to_outer(outer);
+        int instance = 0;
         for (int i = 0; i < 2000; ++i) {
             const Vec3 from(0, 0.1 + 1.8 * i / 2000, 0);
             const Vec3 out(std::sin(2.4 * i), 0, std::cos(2.4 * i));
-            showing +=
+            instance +=
                 to_inner.crossings(from, out, 1).at(0).distance > to_outer.crossings(from, out, 1).at(0).distance;
         }
-        EXPECT_EQ(showing, 0) << drawn_triangles(rung) << " triangles";
+        EXPECT_EQ(instance, 0) << drawn_triangles(lod) << " triangles";
     }
 }
 
@@ -88,8 +88,8 @@ TEST(AwkwardSkins, StoredWeightsSumToExactlyOneEvenWithSixInfluences) {
     const Json document = shipped.document();
     const int weights = document["meshes"][0]["primitives"][0]["attributes"]["WEIGHTS_0"];
     ASSERT_EQ(document["accessors"][weights]["componentType"], 5123);
-    for (const Model& rung : shipped.rungs) {
-        const Primitive& primitive = rung.meshes[0].primitives[0];
+    for (const Model& lod : shipped.lods) {
+        const Primitive& primitive = lod.meshes[0].primitives[0];
         const std::vector<InfluenceSet> sets = influence_sets(primitive);
         ASSERT_EQ(sets.size(), 2);
         for (std::size_t v = 0; v < primitive.vertex_count(); ++v) {
@@ -104,8 +104,8 @@ TEST(AwkwardSkins, EveryTierStaysWithinItsBoundThroughABend) {
     const Model model = worm();
     const Shipped shipped(model);
     for (std::size_t tier = 0; tier < 4; ++tier) {
-        const Model& rung = shipped.rungs[tier];
-        EXPECT_LT(sampled_distance(drawn(model, stance_in(model, 1, 0.47)), drawn(rung, stance_in(rung, 1, 0.47))),
+        const Model& lod = shipped.lods[tier];
+        EXPECT_LT(sampled_distance(drawn(model, stance_in(model, 1, 0.47)), drawn(lod, stance_in(lod, 1, 0.47))),
                   (tier_bounds.at(tier) + 0.001) * model_size_m(model));
     }
 }
@@ -119,11 +119,11 @@ Model hand_of_a_clock(Track moving) {
 
 void expect_tip_follows(const Track& moving, const std::function<Vec3(double time_s)>& tip, double limit_m = 1e-3) {
     for (const Target target : {Target::web, Target::plain}) {
-        const Model rung = Shipped(hand_of_a_clock(moving), target).rungs[0];
-        EXPECT_EQ(duration_s(rung.clips.at(0)), moving.times_s.back());
+        const Model lod = Shipped(hand_of_a_clock(moving), target).lods[0];
+        EXPECT_EQ(duration_s(lod.clips.at(0)), moving.times_s.back());
         for (int step = 0; step < 100; ++step) {
             const double time_s = (step + 0.3) / 100;
-            ASSERT_LT((stance_in(rung, 0, time_s).world[0] * Vec3::UnitX() - tip(time_s)).norm(), limit_m) << time_s;
+            ASSERT_LT((stance_in(lod, 0, time_s).world[0] * Vec3::UnitX() - tip(time_s)).norm(), limit_m) << time_s;
         }
     }
 }
@@ -173,23 +173,23 @@ TEST(AwkwardClips, HeldPosesAndSingleKeysKeepTheirPoseAndDuration) {
     expect_tip_follows(track(0, Channel::translation, {2}, {0, 1, 0}), [](double /*t*/) { return Vec3(1, 1, 0); });
 }
 
-TEST(AwkwardClips, ARepeatedKeyTimeStaysAJumpAndIsMendedWithAWarning) {
+TEST(AwkwardClips, ARepeatedKeyTimeStaysAJumpAndIsFixedWithAWarning) {
     const Track jump = track(0, Channel::translation, {0, 0.5, 0.5, 1}, {0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0});
     expect_tip_follows(jump, [](double t) { return Vec3(1, t < 0.5 ? 0 : 1, 0); });
     const Shipped shipped(hand_of_a_clock(jump));
     EXPECT_THAT(shipped.warnings("mended"), HasSubstr("key times"));
-    const std::vector<float>& times_s = shipped.rungs[0].clips[0].tracks[0].times_s;
+    const std::vector<float>& times_s = shipped.lods[0].clips[0].tracks[0].times_s;
     EXPECT_EQ(std::ranges::adjacent_find(times_s), times_s.end());
 }
 
 TEST(AwkwardClips, SwitchingClipsLeaksNoPose) {
     Model model = worm();
     model.clips[0].tracks.push_back(track(hips, Channel::translation, {0, 2}, {0, 0, 0, 0, 0, 0}));
-    const Model rung = Shipped(model).rungs[0];
-    Pose pose = rest_pose(rung);
-    play(rung.clips[1], 1, pose);
+    const Model lod = Shipped(model).lods[0];
+    Pose pose = rest_pose(lod);
+    play(lod.clips[1], 1, pose);
     ASSERT_NEAR(pose.local[hips].translation.z(), 1, 1e-3);
-    play(rung.clips[0], 0, pose);
+    play(lod.clips[0], 0, pose);
     EXPECT_EQ(pose.local[hips].translation.norm(), 0);
 }
 
@@ -208,7 +208,7 @@ TEST(AwkwardClips, DozensOfClipsOfConstantTracksLeaveLittleJson) {
     const Shipped shipped(model);
     const Path file = shipped.workspace.out / shipped.workspace.manifest().assets.at("unit").animations;
     EXPECT_LT(document_of(read_file(file)).dump().size(), 40 * 450);
-    const Mat3 finger = stance_in(shipped.rungs[0], 39, 0).world[4].linear();
+    const Mat3 finger = stance_in(shipped.lods[0], 39, 0).world[4].linear();
     EXPECT_NEAR(angle_deg(finger.col(1), Vec3::UnitY()), 10, 0.2);
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "contract/node_match.h"
 #include "contract/unit.h"
+#include "formats/sidecar.h"
 #include "support/models.h"
 
 namespace shipshape::test {
@@ -117,18 +118,18 @@ TEST(Sockets, AFallbackMuzzleIsAtTheFrontAndSaysSo) {
 }
 
 /// A clip with `Pose` in its name has no length.
-std::vector<ClipFiling> filings(const Names& names) {
+std::vector<ClipAssignment> assignments(const Names& names) {
     Model model = empties({"root"});
     for (const std::string& name : names) {
         const bool is_pose = name.find("Pose") != std::string::npos;
         model.clips.push_back({name, {turning(0, Vec3::UnitX(), std::vector<double>(is_pose ? 1 : 2))}});
     }
-    return file_clips(model, default_conventions());
+    return assign_clip_states(model, default_conventions());
 }
 
 Names states(const Names& names) {
     Names found;
-    for (const ClipFiling& filing : filings(names)) found.push_back(filing.state);
+    for (const ClipAssignment& assignment : assignments(names)) found.push_back(assignment.state);
     return found;
 }
 
@@ -175,8 +176,8 @@ TEST(ClipStates, BeingHitIsNotAttacking) {
 
 TEST(ClipStates, TheFirstStateInTheNameWinsButANumberedSpecialBeatsGather) {
     EXPECT_THAT(states({"Idle_Jump", "Jump_Idle", "Spell_Cast_2"}), ElementsAre("idle", "hop", "special_2"));
-    EXPECT_THAT(filings({"Idle_Jump"})[0].doubt, testing::HasSubstr("hop"));
-    EXPECT_EQ(filings({"Idle"})[0].doubt, "");
+    EXPECT_THAT(assignments({"Idle_Jump"})[0].doubt, testing::HasSubstr("hop"));
+    EXPECT_EQ(assignments({"Idle"})[0].doubt, "");
 }
 
 TEST(NodeMatching, EqualNamesGoByPathAndThenByOrder) {

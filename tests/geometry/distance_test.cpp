@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "geometry/gauge.h"
+#include "geometry/hausdorff.h"
 #include "geometry/weld.h"
 #include "support/shipped.h"
 
@@ -43,7 +43,7 @@ TEST(NearestPoint, TheTreeAgreesWithTryingEveryTriangleEvenFarFromTheOrigin) {
     std::mt19937 random(2);
     for (const Vec3& center : {Vec3(0, 0, 0), Vec3(1e6, -1e6, 0)}) {
         const Surface surface = soup(random, 80, center);
-        const SurfaceIndex index(surface);
+        const Bvh index(surface);
         for (std::uint32_t trial = 0; trial < 60; ++trial) {
             const Vec3 point = center + (trial % 4 == 0 ? 500 : 1) * random_point(random);
             double least = 1e9;
@@ -56,7 +56,7 @@ TEST(NearestPoint, TheTreeAgreesWithTryingEveryTriangleEvenFarFromTheOrigin) {
 constexpr int grid_steps = 16;
 
 double furthest_on_a_grid(const Surface& from, const Surface& to) {
-    const SurfaceIndex index(to);
+    const Bvh index(to);
     double largest = 0;
     for (std::size_t triangle = 0; triangle < from.triangles.size(); ++triangle) {
         const auto [a, b, c] = from.corners(triangle);
@@ -74,10 +74,10 @@ TEST(SurfaceDistance, AgreesWithADenseGridInOnePoseAfterAnother) {
     for (int trial = 0; trial < 4; ++trial) {
         const Surface first = soup(random, 8);
         Surface second = soup(random, 6);
-        SurfaceGauge gauge;
+        HausdorffDistance hausdorff;
         for (int pose = 0; pose < 3; ++pose) {
             const double sampled = std::max(furthest_on_a_grid(first, second), furthest_on_a_grid(second, first));
-            const double measured = gauge.measure(first, second, {.limit = sampled, .resolution = 0.001}).largest;
+            const double measured = hausdorff.measure(first, second, {.limit = sampled, .resolution = 0.001}).largest;
             EXPECT_GE(measured, 0.98 * sampled) << trial << " " << pose;
             EXPECT_LE(measured, sampled + 1.0 / grid_steps) << trial << " " << pose;
             for (Vec3& point : second.points) point += 0.3 * random_point(random);
@@ -94,9 +94,9 @@ TEST(SurfaceDistance, FindsAHoleThatNoVertexIsNearFromEitherSide) {
     const Surface whole = drawn(model_of(strip(0, 1)));
     const Surface holed = drawn(model_of(slotted));
     const DeviationQuery query{.limit = 0.045, .resolution = 0.002};
-    EXPECT_NEAR(SurfaceGauge().measure(whole, holed, query).largest, 0.05, 0.0011);
-    EXPECT_NEAR(SurfaceGauge().measure(holed, whole, query).largest, 0.05, 0.0011);
-    EXPECT_LT(SurfaceGauge().measure(whole, whole, query).largest, 1e-12);
+    EXPECT_NEAR(HausdorffDistance().measure(whole, holed, query).largest, 0.05, 0.0011);
+    EXPECT_NEAR(HausdorffDistance().measure(holed, whole, query).largest, 0.05, 0.0011);
+    EXPECT_LT(HausdorffDistance().measure(whole, whole, query).largest, 1e-12);
 }
 
 TEST(Welding, MergesOnlyVerticesThatAreEqualInEveryAttribute) {

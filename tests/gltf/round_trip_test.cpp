@@ -62,7 +62,7 @@ TEST(RoundTrip, IndicesPastSixteenBitsSurvive) {
 }
 
 TEST(RoundTrip, TheJsonAloneGivesNodesTrianglesAndDurations) {
-    const Reading outline = read_outline(split_glb(Blob(write_glb(worm(), Compression::meshopt))).json.view());
+    const LoadedModel outline = read_outline(split_glb(Blob(write_glb(worm(), Compression::meshopt))).json.view());
     EXPECT_EQ(outline.triangles, 2 * 16 * 24);
     EXPECT_EQ(outline.model.nodes[2].parent, 1);
     EXPECT_EQ(duration_s(outline.model.clips[0]), 2);

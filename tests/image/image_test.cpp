@@ -54,14 +54,14 @@ INSTANTIATE_TEST_SUITE_P(Image, EveryCodec, testing::ValuesIn(codecs),
                          [](const auto& test) { return test.param.name; });
 
 TEST_P(EveryCodec, ReadsBackWhatItWrote) {
-    const Pixels photo = photo_picture(44, 28);
-    const Bytes file = GetParam().encode(photo);
+    const Pixels rendering = photo_picture(44, 28);
+    const Bytes file = GetParam().encode(rendering);
     const ImageHeader header = read_image_header(file);
     EXPECT_EQ(header.kind, GetParam().kind);
     EXPECT_EQ(header.width, 44);
     EXPECT_EQ(header.height, 28);
     EXPECT_NO_THROW(check_image(file));
-    EXPECT_GT(psnr_db(decode_image(file), photo), GetParam().least_db);
+    EXPECT_GT(psnr_db(decode_image(file), rendering), GetParam().least_db);
     EXPECT_TRUE(is_opaque(decode_image(file)));
 }
 
@@ -92,17 +92,17 @@ TEST_P(EveryCodec, DecodesOrRefusesDamageInSilence) {
 }
 
 TEST(Image, WhatIsNoImageIsNamed) {
-    const auto reading = [](std::string_view text) { return [text] { read_image_header(bytes_of(text)); }; };
-    EXPECT_THAT(reading(""), ThrowsMessage<Error>(HasSubstr("is empty")));
-    EXPECT_THAT(reading("version https://git-lfs"), ThrowsMessage<Error>(HasSubstr("Git LFS")));
-    EXPECT_THAT(reading("<!DOCTYPE html>"), ThrowsMessage<Error>(HasSubstr("HTML")));
-    EXPECT_THAT(reading("GIF89a"), ThrowsMessage<Error>(HasSubstr("is not a PNG")));
+    const auto loaded = [](std::string_view text) { return [text] { read_image_header(bytes_of(text)); }; };
+    EXPECT_THAT(loaded(""), ThrowsMessage<Error>(HasSubstr("is empty")));
+    EXPECT_THAT(loaded("version https://git-lfs"), ThrowsMessage<Error>(HasSubstr("Git LFS")));
+    EXPECT_THAT(loaded("<!DOCTYPE html>"), ThrowsMessage<Error>(HasSubstr("HTML")));
+    EXPECT_THAT(loaded("GIF89a"), ThrowsMessage<Error>(HasSubstr("is not a PNG")));
 }
 
 TEST(Image, GpuBytesCountMipmapsOrBlocks) {
-    const Pixels photo = photo_picture(8, 4);
-    EXPECT_EQ(read_image_header(encode_png(photo)).gpu_bytes, (32 + 8 + 2 + 1) * 4);
-    EXPECT_EQ(read_image_header(uastc_file(photo)).gpu_bytes, 2 * 16);
+    const Pixels rendering = photo_picture(8, 4);
+    EXPECT_EQ(read_image_header(encode_png(rendering)).gpu_bytes, (32 + 8 + 2 + 1) * 4);
+    EXPECT_EQ(read_image_header(uastc_file(rendering)).gpu_bytes, 2 * 16);
 }
 
 TEST(Ktx2, HugeHeaderAndOtherFormatsAreRefused) {

@@ -27,8 +27,8 @@ Bytes progressive_jpeg(const Pixels& pixels, int subsampling, int format = TJPF_
 }
 
 TEST(Jpeg, ProgressiveIsRead) {
-    const Pixels photo = photo_picture(37, 21);
-    EXPECT_GT(psnr_db(decode_image(progressive_jpeg(photo, TJSAMP_444)), photo), 38);
+    const Pixels rendering = photo_picture(37, 21);
+    EXPECT_GT(psnr_db(decode_image(progressive_jpeg(rendering, TJSAMP_444)), rendering), 38);
 }
 
 TEST(Jpeg, GreyFillsThreeChannels) {

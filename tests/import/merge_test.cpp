@@ -47,7 +47,7 @@ Model merged_unit(const Workspace& w) {
 }
 
 Vec3 place_of(const Model& model, const std::string& key, double time_s) {
-    return stance_at(model, model.clips.at(0), time_s).world[nodes_by_key(model).at(key)].translation();
+    return world_pose_at(model, model.clips.at(0), time_s).world[nodes_by_key(model).at(key)].translation();
 }
 
 TEST(Merge, MeshyDownloadsAreNamedAfterTheirFilesAndSplitInTwo) {
@@ -235,10 +235,10 @@ TEST(Placement, SettingsTurnScaleAndStandAModelAndAddASocket) {
     EXPECT_THAT(w.build().errors, IsEmpty());
     EXPECT_THAT(failed_rules(w.verify()), IsEmpty());
     for (const char* id : {"told", "found"}) {
-        const Model rung = w.rung(id);
-        EXPECT_LT((rest_bounds(rung).min() - Vec3(-0.45, 0, -0.05)).norm(), 1e-3);
-        EXPECT_LT((rest_bounds(rung).max() - Vec3(0.45, 0.9, 0.05)).norm(), 1e-3);
-        const Affine torch = rest_stance(rung).world[w.sidecar(id)["sockets"]["torch"]["node"].get<int>()];
+        const Model lod = w.lod(id);
+        EXPECT_LT((rest_bounds(lod).min() - Vec3(-0.45, 0, -0.05)).norm(), 1e-3);
+        EXPECT_LT((rest_bounds(lod).max() - Vec3(0.45, 0.9, 0.05)).norm(), 1e-3);
+        const Affine torch = rest_world_pose(lod).world[w.sidecar(id)["sockets"]["torch"]["node"].get<int>()];
         EXPECT_LT((torch.translation() - Vec3(-0.4, 0.75, 0.25)).norm(), 1e-6);
         EXPECT_NEAR(torch.linear().determinant(), 1, 1e-6);
     }

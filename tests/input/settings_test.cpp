@@ -1,4 +1,4 @@
-#include "contract/settings.h"
+#include "formats/settings.h"
 
 #include <gmock/gmock.h>
 
@@ -79,7 +79,8 @@ TEST(SettingsKeys, AreRefusedWithAWrongOrDoubtfulValue) {
     EXPECT_THAT(refusal_of(R"({"target": "unity"})"), HasSubstr("target must be one of web, godot, plain"));
     EXPECT_THAT(refusal_of(R"({"skip": "false"})"), HasSubstr("skip must be true or false"));
     EXPECT_THAT(refusal_of(R"({"tiers": [2048]})"), HasSubstr("tiers[0] must be 1024, 512, 256 or 128"));
-    EXPECT_THAT(refusal_of(R"({"ladder": {"128": {"error": 4}}})"), HasSubstr("must be between"));
+    EXPECT_THAT(refusal_of(R"({"lods": {"128": {"error": 4}}})"), HasSubstr("must be between"));
+    EXPECT_THAT(refusal_of(R"({"lods": {}, "ladder": {}})"), HasSubstr("give only one"));
     EXPECT_THAT(refusal_of(R"({"parts": {"lid": null}})"), HasSubstr("parts.lid is null"));
     EXPECT_THAT(refusal_of(R"({"skip": true, "skip": false})"), HasSubstr("given twice"));
     EXPECT_THAT(refusal_of("{\n\"skip\": true,\n}"), HasSubstr("line 3"));
@@ -115,7 +116,7 @@ TEST(SettingsInAFolder, SkipAssetsWarnOfIdleGlobsAndGiveWayToFlags) {
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr(R"("unit.glb" matches no asset)"));
     EXPECT_THAT(space.manifest().assets, ElementsAre(Key("unit")));
-    EXPECT_THAT(space.manifest().assets.at("unit").models, ElementsAre(testing::Field(&ManifestRung::tier, 256)));
+    EXPECT_THAT(space.manifest().assets.at("unit").models, ElementsAre(testing::Field(&ManifestLod::tier, 256)));
 }
 
 TEST(SettingsInAFolder, StopTheBuildWhenWrong) {

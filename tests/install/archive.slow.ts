@@ -59,8 +59,8 @@ describe('the archive', { skip: withoutBuiltTree }, () => {
       await output([...elsewhere, shipshape, 'build', source, '-o', built, '--textures', textures, '--tiers', '128'], {
         env,
       });
-      const rung = readdirSync(built).find((name) => name.endsWith('.glb'))!;
-      assert.ok(readFileSync(join(built, rung)).includes(extension));
+      const lod = readdirSync(built).find((name) => name.endsWith('.glb'))!;
+      assert.ok(readFileSync(join(built, lod)).includes(extension));
       await output([...elsewhere, shipshape, 'verify', source, built, '--deep'], { env });
     });
   }

@@ -25,7 +25,7 @@ export async function assertOutsideProjectWorks(prefix: string, { compiler, path
 
   await writeModel(models, 'wagon', await wagon('outside'));
   const bake = [...launcher, join(build, 'bake')];
-  assert.equal(await output([...bake, models, out], { env: { PATH: systemPath, HOME: folder } }), 'wagon: 4 rungs\n');
+  assert.equal(await output([...bake, models, out], { env: { PATH: systemPath, HOME: folder } }), 'wagon: 4 LODs\n');
   assert.ok(existsSync(join(out, 'manifest.json')));
 
   // An exception crosses from the library's compiler to the project's.

@@ -62,10 +62,10 @@ describe('the workflows in examples/ci', () => {
     assert.equal(await output(['actionlint', plainFile, shardedFile], { env }), '');
   });
 
-  it('gate a pull request, and publish nothing', async (test) => {
+  it('verify a pull request, and publish nothing', async (test) => {
     const job = await runPlain(withContext(await push(test, 'proposed'), { 'github.event_name': 'pull_request' }));
     assertPassed(job);
-    assert.deepEqual([...job.steps.keys()], ['Install Shipshape', 'Build', 'Gate what was built']);
+    assert.deepEqual([...job.steps.keys()], ['Install Shipshape', 'Build', 'Verify what was built']);
     assert.deepEqual(await minio.keys('game/proposed'), []);
   });
 
@@ -85,7 +85,7 @@ describe('the workflows in examples/ci', () => {
   it('fail when players do not get what was published', async (test) => {
     const staleCdn = await startMock(test, (_, response) => response.writeHead(404).end());
     const job = await runPlain(withContext(await push(test, 'unserved'), { 'vars.MODELS_URL': staleCdn }));
-    assert.equal(job.failed, 'Gate what players get');
+    assert.equal(job.failed, 'Verify what players get');
   });
 
   it('publish the same release from one job as from a matrix that lost a shard', async (test) => {

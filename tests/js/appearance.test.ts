@@ -60,9 +60,9 @@ await describeCollections('stock three.js in Chromium', ({ name, assets }) => {
   after(() => studio.close());
 
   for (const asset of assets.filter(({ id }) => name === 'examples' || corpusSpread.has(id))) {
-    const [best, ...lighter] = asset.rungs;
+    const [best, ...lighter] = asset.lods;
 
-    it(`${asset.id} looks like its source at tier 1024, and every rung draws`, async (test) => {
+    it(`${asset.id} looks like its source at tier 1024, and every LOD draws`, async (test) => {
       const named = await posesOf(asset);
       const poses = [...named.values()];
       const { pngs, framing } = await studio.shoot({ ...asset.source, poses, size });
@@ -79,9 +79,9 @@ await describeCollections('stock three.js in Chromium', ({ name, assets }) => {
         report,
       );
 
-      for (const rung of lighter) {
-        const { triangles } = await studio.shoot({ ...rung, poses: [{}], size: 32, framing });
-        assert.ok(triangles > 0, `tier ${rung.tier} draws nothing`);
+      for (const lod of lighter) {
+        const { triangles } = await studio.shoot({ ...lod, poses: [{}], size: 32, framing });
+        assert.ok(triangles > 0, `tier ${lod.tier} draws nothing`);
       }
     });
   }

@@ -115,8 +115,8 @@ describe('a server', { concurrency: true }, () => {
       glb.json.asset.generator = 'long'.repeat(20_000);
       return joinGlb(glb);
     });
-    const [{ source, rungs }] = assets;
-    assert.deepEqual((await verifyReport(0, source.model, `${url}/${rungs[0].path}`)).warnings, []);
+    const [{ source, lods }] = assets;
+    assert.deepEqual((await verifyReport(0, source.model, `${url}/${lods[0].path}`)).warnings, []);
     assert.deepEqual([...tries.values()], [2]);
   });
 

@@ -84,16 +84,16 @@ function assertSameFaces(source: Rig, copy: Rig, nodes: number[], pose: Pose): v
   });
 }
 
-async function assertValid({ rungs }: Asset): Promise<void> {
-  for (const { model } of rungs) assert.deepEqual(await validatorErrors(model), []);
+async function assertValid({ lods }: Asset): Promise<void> {
+  for (const { model } of lods) assert.deepEqual(await validatorErrors(model), []);
 }
 
 await describe('a flattened yard', async () => {
   const sources = await yardFolder();
   const { out, assets } = build(sources, '--flatten', '--keep', 'flag_*');
   const [asset] = assets;
-  const [source, flat] = [await loadRig(asset.source), await loadRig(asset.rungs[0])];
-  const json = jsonOf(asset.rungs[0].model);
+  const [source, flat] = [await loadRig(asset.source), await loadRig(asset.lods[0])];
+  const json = jsonOf(asset.lods[0].model);
   const callsUnder = (rig: Rig, name: string) => meshesUnder(rig.nodes[indexOf(rig, name)]).length;
 
   it('is valid glTF, with every node where it was', async () => {
@@ -104,11 +104,11 @@ await describe('a flattened yard', async () => {
     }
   });
 
-  it('takes one draw call for each material under each node that moves, in every rung', async () => {
+  it('takes one draw call for each material under each node that moves, in every LOD', async () => {
     assert.equal(meshesUnder(source.scene).length, 23);
     // The iron, the crates, two tiling and two large textures; then three anchors; then each flag and its children.
     const expected = 1 + 1 + 2 + 2 + 3 + 2 * 2;
-    for (const rung of asset.rungs) assert.equal(meshesUnder((await loadRig(rung)).scene).length, expected);
+    for (const lod of asset.lods) assert.equal(meshesUnder((await loadRig(lod)).scene).length, expected);
     for (const name of yardAnchors) assert.equal(callsUnder(flat, name), 1, name);
   });
 
@@ -139,14 +139,14 @@ await describe('a flattened yard', async () => {
   it('is the same when shipshape.json asks for it', async () => {
     const configured = await yardFolder();
     writeFileSync(join(configured, 'shipshape.json'), JSON.stringify({ flatten: { keep: ['flag_*'] } }));
-    const pathsOf = ({ rungs }: Asset) => rungs.map(({ path }) => path);
+    const pathsOf = ({ lods }: Asset) => lods.map(({ path }) => path);
     assert.deepEqual(pathsOf(build(configured).assets[0]), pathsOf(asset));
   });
 
   it('merges the flags too when nothing is kept', async () => {
     const configured = await yardFolder();
     writeFileSync(join(configured, 'shipshape.json'), JSON.stringify({ flatten: true }));
-    const rig = await loadRig(build(configured).assets[0].rungs[0]);
+    const rig = await loadRig(build(configured).assets[0].lods[0]);
     assert.equal(meshesUnder(rig.scene).length, 1 + 1 + 2 + 2 + 3);
     for (const name of yardFlags) assert.equal(callsUnder(rig, name), 0, name);
   });
@@ -206,8 +206,8 @@ describe('a flattened yard, drawn by three.js', () => {
   };
   for (const [name, changes] of Object.entries(variants)) {
     it(`looks like its source, with ${name}`, async () => {
-      const [{ source, rungs }] = build(await yardFolder(changes), '--flatten').assets;
-      const share = await changedShare(source.model, rungs[0].model);
+      const [{ source, lods }] = build(await yardFolder(changes), '--flatten').assets;
+      const share = await changedShare(source.model, lods[0].model);
       assert.ok(share <= mostChanged, `${percent(share)} of the picture changed`);
     });
   }
@@ -224,7 +224,7 @@ await describe('flattened random scenes', async () => {
     let saved = 0;
     for (const asset of assets) {
       await assertValid(asset);
-      const [source, flat] = [await loadRig(asset.source), await loadRig(asset.rungs[0])];
+      const [source, flat] = [await loadRig(asset.source), await loadRig(asset.lods[0])];
       const { skins = [], animations = [] } = jsonOf(asset.source.model);
       const anchors = [
         ...[...asset.sidecar.parts, ...Object.values(asset.sidecar.sockets)].flatMap(({ node }) => node ?? []),
@@ -246,8 +246,8 @@ await describe('flattened random scenes', async () => {
 
   it('keep skinned, morphed and instanced meshes as they are', () => {
     const plain = build(sources).assets;
-    const special = ({ rungs }: Asset) => {
-      const { nodes = [], meshes = [], accessors = [] } = jsonOf(rungs[0].model);
+    const special = ({ lods }: Asset) => {
+      const { nodes = [], meshes = [], accessors = [] } = jsonOf(lods[0].model);
       return nodes.flatMap(({ name, mesh, skin, extensions }) => {
         const primitives = mesh === undefined ? [] : meshes[mesh].primitives;
         const kinds = [skin !== undefined, Boolean(primitives[0]?.targets), Boolean(extensions)];
@@ -271,7 +271,7 @@ describe('flattened models of the corpus', { skip: !existsSync(corpusFolder) }, 
     assertStatus(shipshape('verify', sources, out, '--deep'), 0);
     for (const asset of assets) {
       await assertValid(asset);
-      const [source, flat] = [await loadRig(asset.source), await loadRig(asset.rungs[0])];
+      const [source, flat] = [await loadRig(asset.source), await loadRig(asset.lods[0])];
       assertSameNodes(source, flat);
       for (const pose of [partsTurned(asset), ...somePoses(source, 1)]) {
         const error = deviationFrom(source, pose)(flat);

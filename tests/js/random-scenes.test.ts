@@ -72,12 +72,12 @@ for (const { flags, forbidden } of variants) {
       it(`seed ${seed} is the same scene in three.js`, async () => {
         const asset = readRelease(sourceFolder, outFolder).find(({ id }) => id === `seed${seed}`);
         assert.ok(asset, 'it was not built');
-        for (const { model, animations } of asset.rungs) {
+        for (const { model, animations } of asset.lods) {
           assert.deepEqual(await validatorErrors(model), []);
           if (animations) assert.deepEqual(await validatorErrors(animations), []);
           assert.doesNotMatch(splitGlb(readFileSync(model)).json.extensionsUsed?.join() ?? '', forbidden);
         }
-        const [source, whole, light] = await Promise.all([asset.source, ...asset.rungs].map(loadRig));
+        const [source, whole, light] = await Promise.all([asset.source, ...asset.lods].map(loadRig));
         assertSameStructure(source, whole);
         assertSameStructure(source, light);
 

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
-export interface Rung {
+export interface Lod {
   tier: number;
   path: string;
   bytes: number;
@@ -18,7 +18,7 @@ export interface Sidecar {
 }
 
 interface Manifest {
-  assets: Record<string, { source: { path: string }; sidecar: string; animations?: string; models: Rung[] }>;
+  assets: Record<string, { source: { path: string }; sidecar: string; animations?: string; models: Lod[] }>;
 }
 
 /** A model, and the file beside it that holds its clips. */
@@ -33,7 +33,7 @@ export interface Asset {
   source: Files;
   sidecarPath: string;
   sidecar: Sidecar;
-  rungs: (Rung & Files)[];
+  lods: (Lod & Files)[];
 }
 
 export const readJson = <T>(path: string) => JSON.parse(readFileSync(path, 'utf8')) as T;
@@ -52,7 +52,7 @@ export function readRelease(sourceFolder: string, outFolder: string): Asset[] {
       source: sourceFiles(join(sourceFolder, entry.source.path)),
       sidecarPath,
       sidecar: readJson<Sidecar>(sidecarPath),
-      rungs: entry.models.map((rung) => ({ ...rung, model: join(outFolder, rung.path), animations })),
+      lods: entry.models.map((lod) => ({ ...lod, model: join(outFolder, lod.path), animations })),
     };
   });
 }

@@ -99,7 +99,7 @@ describe('repair', { concurrency: 2 }, () => {
     'gltfpack -cc -kn -km -ke',
     'gltfpack -kn -km',
   ]) {
-    it(`mends the nodes of ${command}, and nothing else`, async () => {
+    it(`fixes the nodes of ${command}, and nothing else`, async () => {
       const shipped = await optimised(command, source);
       const [repaired, again] = [newFile(), newFile()];
       if (command.startsWith('gltf-transform')) assertStatus(shipshape('verify', source, shipped), 1);
@@ -109,7 +109,7 @@ describe('repair', { concurrency: 2 }, () => {
       assert.deepEqual(await validatorErrors(repaired), await validatorErrors(shipped));
       await assertSamePicture(shipped, repaired);
       await assertSourcePivots(repaired);
-      // Flattening takes the meshes from under bare pivots too, so it leaves nothing to compare with.
+      // Flattening takes the meshes from under empty pivot nodes too, so it leaves nothing to compare with.
       if (command !== apart) await assertSameCargo(repaired, await optimised(command, restructured));
       assertStatus(shipshape('verify', source, repaired, '--deep', '--tiers', '512'), 0);
 
@@ -118,7 +118,7 @@ describe('repair', { concurrency: 2 }, () => {
     });
   }
 
-  it('mends a flattened copy of a source that has bare pivots', async () => {
+  it('fixes a flattened copy of a source that has empty pivot nodes', async () => {
     const [shipped, repaired] = [await optimised(apart, restructured), newFile()];
     assertStatus(shipshape('repair', restructured, shipped, '-o', repaired), 0);
     await assertSamePicture(shipped, repaired);
@@ -167,7 +167,7 @@ describe('repair', { concurrency: 2 }, () => {
     });
   }
 
-  it('mends the rest of a folder when one file is refused', async () => {
+  it('fixes the rest of a folder when one file is refused', async () => {
     const [sources, shipped, repaired] = ['sources', 'shipped', 'repaired'].map(scratchFolder);
     for (const id of ['kept', 'merged', 'unshipped']) cpSync(source, join(sources, `${id}.glb`));
     await optimised('gltfpack -kn -km', source, join(shipped, 'kept_lod.glb'));
@@ -181,7 +181,7 @@ describe('repair', { concurrency: 2 }, () => {
     );
   });
 
-  it("takes a served fleet of another optimiser's from failing the gate to passing it", async (test) => {
+  it("takes a served fleet of another optimiser's from failing verify to passing it", async (test) => {
     const [sources, cdn] = ['sources', 'cdn'].map(scratchFolder);
     cpSync(examplesFolder, sources, { recursive: true });
     cpSync(source, join(sources, 'siege/war wagon.glb'));
@@ -192,12 +192,12 @@ describe('repair', { concurrency: 2 }, () => {
     }
     const nginx = await startNginx(scratchFolder('nginx'), { '/': `root "${cdn}"; ${allowAnyOrigin}` });
     test.after(nginx.stop);
-    const gate = [sources, nginx.url, '--pattern', '{id}.{tier}.glb', '--tiers', '1024,256'];
+    const served = [sources, nginx.url, '--pattern', '{id}.{tier}.glb', '--tiers', '1024,256'];
 
-    const complaints = failuresOf(await verifyReport(1, ...gate)).map(({ message }) => message);
+    const complaints = failuresOf(await verifyReport(1, ...served)).map(({ message }) => message);
     for (const part of ['arm_hook', 'rotor_top', 'wheel_spare']) assert.match(complaints.join('\n'), new RegExp(part));
     assertStatus(shipshape('repair', sources, cdn, '-o', cdn), 0);
-    await verifyReport(0, ...gate);
-    await verifyReport(0, ...gate, '--deep');
+    await verifyReport(0, ...served);
+    await verifyReport(0, ...served, '--deep');
   });
 });

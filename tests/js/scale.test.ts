@@ -230,8 +230,8 @@ describe('a rebuild', () => {
     const { out, rebuild } = await settle(sources);
     const sound = contentsOf(out);
     const [first, second, third] = readRelease(sources, out);
-    editInPlace(first.rungs[0].model, (bytes) => (bytes[bytes.length - 9] ^= 1));
-    rmSync(second.rungs[1].model);
+    editInPlace(first.lods[0].model, (bytes) => (bytes[bytes.length - 9] ^= 1));
+    rmSync(second.lods[1].model);
     rmSync(third.sidecarPath);
     rebuild();
     assert.deepEqual(contentsOf(out), sound);

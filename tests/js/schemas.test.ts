@@ -5,7 +5,7 @@ import { describe, it } from 'node:test';
 
 import { exampleNames, importedExample } from './cad/examples.ts';
 import { cart, cartSource } from './cad/cart.ts';
-import { Workshop } from './cad/workshop.ts';
+import { CadProject } from './cad/project.ts';
 import { describeCollections } from './collections.ts';
 import { cadExamplesFolder, checkout, examplesFolder } from './locations.ts';
 import { assertStatus, shipshape } from './program.ts';
@@ -52,7 +52,7 @@ describe('the settings schema and the program', () => {
     { ladder: { 64: {} } },
     { ladder: { 512: { textureSide: 30 } } },
     { ladder: { 512: { triangleShare: 50 } } },
-    { ladder: { 512: { error: 0 } } },
+    { lods: { 512: { error: 0 } } },
     { limits: { part: 2 } },
     { limits: { angel: 2 } },
     { partWords: { two_words: false } },
@@ -129,9 +129,9 @@ describe('the CAD schema', () => {
 
   function assertBothSay(isValid: boolean, changes: object[]): void {
     for (const change of changes) {
-      const workshop = new Workshop(cartSource, { ...cart, ...change });
-      assertSchemaSays(isValid, 'cad.schema.json', readJson(workshop.manifestPath));
-      const outcome = workshop.run();
+      const cadProject = new CadProject(cartSource, { ...cart, ...change });
+      assertSchemaSays(isValid, 'cad.schema.json', readJson(cadProject.manifestPath));
+      const outcome = cadProject.run();
       assertStatus({ ...outcome, transcript: `${JSON.stringify(change)}\n${outcome.transcript}` }, isValid ? 0 : 2);
     }
   }

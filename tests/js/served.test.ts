@@ -15,11 +15,9 @@ import { allowAnyOrigin, startNginx } from './servers/nginx.ts';
 const { sources, out, assets } = await buildFleet(Object.fromEntries(awkwardIds.map((id) => [id, id])), {
   hasKnight: true,
 });
-const models = new Set(
-  assets.flatMap(({ rungs }) => rungs.flatMap((rung) => [rung.model, rung.animations ?? []].flat())),
-);
+const models = new Set(assets.flatMap(({ lods }) => lods.flatMap((lod) => [lod.model, lod.animations ?? []].flat())));
 const wagon = assets.find(({ id }) => id === awkwardIds[0])!;
-const rungPath = wagon.rungs[0].path;
+const lodPath = wagon.lods[0].path;
 
 const site = scratchFolder('site');
 writeFileSync(join(site, 'index.html'), '<!doctype html><title>Our game</title>');
@@ -49,9 +47,9 @@ function servedWith(change: (folder: string) => void, under = '.'): string {
 const servedByPattern = () =>
   servedWith((folder) => {
     rmSync(join(folder, 'manifest.json'));
-    for (const { id, rungs } of assets) {
-      for (const { tier, model } of rungs) cpSync(model, join(folder, `${id}_${tier}.glb`));
-      if (rungs[0].animations) cpSync(rungs[0].animations, join(folder, `${id}_clips.glb`));
+    for (const { id, lods } of assets) {
+      for (const { tier, model } of lods) cpSync(model, join(folder, `${id}_${tier}.glb`));
+      if (lods[0].animations) cpSync(lods[0].animations, join(folder, `${id}_clips.glb`));
     }
   });
 const byPattern = ['--pattern', '{id}_{tier}.glb', '--tiers', '1024,128'];
@@ -114,35 +112,35 @@ for (const flags of [[], ['--deep']]) {
   };
   const how = flags.length > 0 ? ', with --deep' : '';
 
-  it(`fails a missing rung${how}`, async () => {
-    assert.equal((await onlyFailure(servedWith((folder) => rmSync(join(folder, rungPath))))).rule, 'file-missing');
+  it(`fails a missing LOD${how}`, async () => {
+    assert.equal((await onlyFailure(servedWith((folder) => rmSync(join(folder, lodPath))))).rule, 'file-missing');
   });
 
-  it(`fails a missing rung for which a web app answers with its page${how}`, async () => {
-    assert.match((await onlyFailure(servedWith((folder) => rmSync(join(folder, rungPath)), 'app'))).message, /HTML/);
+  it(`fails a missing LOD for which a web app answers with its page${how}`, async () => {
+    assert.match((await onlyFailure(servedWith((folder) => rmSync(join(folder, lodPath)), 'app'))).message, /HTML/);
   });
 
   it(`fails an upload that was cut short, wherever it ends${how}`, async () => {
-    for (const length of [0, 10, 500, statSync(join(out, rungPath)).size - 1]) {
-      const { message } = await onlyFailure(servedWith((folder) => truncateSync(join(folder, rungPath), length)));
+    for (const length of [0, 10, 500, statSync(join(out, lodPath)).size - 1]) {
+      const { message } = await onlyFailure(servedWith((folder) => truncateSync(join(folder, lodPath), length)));
       assert.match(message, /truncated|empty/);
     }
   });
 }
 
-it('fails a stale release, and a stale rung under a fresh manifest', async () => {
+it('fails a stale release, and a stale LOD under a fresh manifest', async () => {
   const older = await buildFleet({ [wagon.id]: 'older' });
   const wholly = servedWith((folder) => cpSync(older.out, folder, { recursive: true }));
   assert.deepEqual(rulesOf(failuresOf(await verifyReport(1, sources, wholly))), ['asset-missing', 'stale']);
-  const partly = servedWith((folder) => cpSync(older.assets[0].rungs[0].model, join(folder, rungPath)));
+  const partly = servedWith((folder) => cpSync(older.assets[0].lods[0].model, join(folder, lodPath)));
   assert.ok(rulesOf(failuresOf(await verifyReport(1, sources, partly))).includes('stale'));
 });
 
 it('finds a changed byte and a missing sidecar with --deep', async () => {
   const url = servedWith((folder) => {
-    const bytes = readFileSync(join(folder, rungPath));
+    const bytes = readFileSync(join(folder, lodPath));
     bytes[bytes.length >> 1] ^= 1;
-    writeFileSync(join(folder, rungPath), bytes);
+    writeFileSync(join(folder, lodPath), bytes);
     rmSync(join(folder, relative(out, wagon.sidecarPath)));
   });
   const rules = rulesOf(failuresOf(await verifyReport(1, wagon.source.model, url, '--deep')));
@@ -166,7 +164,7 @@ it("finds another pipeline's files by pattern, and says what it could not check"
   assert.deepEqual(report.notChecked, ['freshness']);
 });
 
-it('fails a pattern that finds no rung, or no file of clips', async () => {
+it('fails a pattern that finds no LOD, or no file of clips', async () => {
   const url = servedByPattern();
   for (const flags of [
     ['--pattern', '{id}-{tier}.glb'],
@@ -176,10 +174,10 @@ it('fails a pattern that finds no rung, or no file of clips', async () => {
 });
 
 it('judges one file by its URL, with its spaces escaped or not', async () => {
-  for (const path of [rungPath, encodeURI(rungPath)]) {
+  for (const path of [lodPath, encodeURI(lodPath)]) {
     assert.equal((await verifyReport(0, wagon.source.model, `${fleetUrl}/${path}`)).requests, 1);
   }
-  await verifyReport(1, join(sources, 'knight/character.glb'), `${fleetUrl}/${rungPath}`);
+  await verifyReport(1, join(sources, 'knight/character.glb'), `${fleetUrl}/${lodPath}`);
   await verifyReport(1, wagon.source.model, `${fleetUrl}/absent.glb`);
 });
 
@@ -187,9 +185,9 @@ const xpath = (file: string, query: string) =>
   execFileSync(xmllintProgram, ['--xpath', query, file], { encoding: 'utf8' }).trim();
 
 it('writes JUnit XML that holds awkward names and each failure', async () => {
-  const junit = join(scratchFolder('junit'), 'gate.xml');
-  const { id, rungs } = assets.find((asset) => asset.id.includes('<'))!;
-  const url = servedWith((folder) => rmSync(join(folder, rungs[0].path)));
+  const junit = join(scratchFolder('junit'), 'verify.xml');
+  const { id, lods } = assets.find((asset) => asset.id.includes('<'))!;
+  const url = servedWith((folder) => rmSync(join(folder, lods[0].path)));
   const report = await verifyReport(1, sources, url, '--junit', junit);
   assert.equal(xpath(junit, 'count(//testcase)'), String(report.files.length));
   assert.equal(xpath(junit, 'string(//testsuite/@failures)'), '1');
@@ -197,14 +195,14 @@ it('writes JUnit XML that holds awkward names and each failure', async () => {
 });
 
 it('sends the query with every request, and shows neither it nor the password', async () => {
-  const junit = join(scratchFolder('junit'), 'gate.xml');
+  const junit = join(scratchFolder('junit'), 'verify.xml');
   const withSecrets = (url: string, token: string) => `${url.replace('//', '//studio:hunter2@')}?token=${token}`;
   const cases = [
     [0, withSecrets(`${nginx.url}/signed`, 'open-sesame')],
     [
       1,
       withSecrets(
-        servedWith((folder) => rmSync(join(folder, rungPath))),
+        servedWith((folder) => rmSync(join(folder, lodPath))),
         'open-sesame',
       ),
     ],
@@ -220,7 +218,7 @@ it('sends the query with every request, and shows neither it nor the password', 
 });
 
 it('reports an unreachable server as an error, in JUnit too', async () => {
-  const junit = join(scratchFolder('junit'), 'gate.xml');
+  const junit = join(scratchFolder('junit'), 'verify.xml');
   const outcome = await verify(sources, `http://127.0.0.1:${await freePort()}`, '--junit', junit);
   assertStatus(outcome, 2);
   assert.match(outcome.stderr, /connect/);

@@ -9,14 +9,15 @@ const namesIn = (entries: Record<string, { name?: string }>) =>
   Object.fromEntries(Object.entries(entries).flatMap(([key, { name }]) => (name ? [[key, name]] : [])));
 
 await describeCollections('the sidecar', ({ name, assets }) => {
-  for (const { id, sidecar, rungs } of assets) {
-    it(`${id}: its indices lead three.js to the right nodes and clips in every rung`, async () => {
-      for (const rung of rungs) {
-        const rig = await loadRig(rung);
+  for (const { id, sidecar, lods } of assets) {
+    it(`${id}: its indices lead three.js to the right nodes and clips in every LOD`, async () => {
+      for (const lod of lods) {
+        const rig = await loadRig(lod);
         for (const { node, name } of [...sidecar.parts, ...Object.values(sidecar.sockets)]) {
           if (node !== undefined) assert.equal(rig.nodes[node].userData.name, name);
         }
-        for (const part of sidecar.parts) assert.ok(!isMesh(rig.nodes[part.node]), `${part.name} is not a bare pivot`);
+        for (const part of sidecar.parts)
+          assert.ok(!isMesh(rig.nodes[part.node]), `${part.name} is not an empty pivot node`);
         for (const entry of Object.values(sidecar.clips).flatMap((pool) => pool ?? [])) {
           const inModel = entry.file === 'model';
           const clip = rig.clips.find(

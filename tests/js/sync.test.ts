@@ -86,7 +86,7 @@ async function recordingProxy(test: TestContext) {
 }
 
 describe('sync', { concurrency: 4, timeout: 300_000 }, () => {
-  it('uploads a build with its types and caching, and the gate passes it from the bucket', async () => {
+  it('uploads a build with its types and caching, and verify passes it from the bucket', async () => {
     const place = `${newPlace()}/v 1+é`;
     await sync(awkward, place);
     assert.deepEqual(await minio.keys(place), filesOf(awkward));
@@ -105,7 +105,7 @@ describe('sync', { concurrency: 4, timeout: 300_000 }, () => {
     assert.equal(report.requests, filesOf(awkward).filter((path) => path.endsWith('.glb')).length + 1);
     assert.deepEqual((await sync(awkward, place)).uploaded, []);
 
-    await minio.send('DELETE', `${place}/${awkward.assets[0].rungs[0].path}`);
+    await minio.send('DELETE', `${place}/${awkward.assets[0].lods[0].path}`);
     assert.deepEqual(rulesOf(failuresOf(await verifyReport(1, awkward.sources, url))), ['file-missing']);
   });
 
@@ -134,7 +134,7 @@ describe('sync', { concurrency: 4, timeout: 300_000 }, () => {
 
   it('replaces an object that has the wrong length', async () => {
     const place = newPlace();
-    const { path } = first.assets[0].rungs[0];
+    const { path } = first.assets[0].lods[0];
     await minio.send('PUT', `${place}/${path}`, 'glTF');
     await sync(first, place);
     await assertLive(first, place);
@@ -279,7 +279,7 @@ describe('sync', { concurrency: 4, timeout: 300_000 }, () => {
 
   it('gives up after five tries, and writes no manifest', async (test) => {
     const place = newPlace();
-    const { path } = first.assets[0].rungs[0];
+    const { path } = first.assets[0].lods[0];
     let tries = 0;
     const url = await startMock(test, (request, response) => {
       if (!request.url!.endsWith(path)) return pass(request, response);
@@ -298,7 +298,7 @@ describe('sync', { concurrency: 4, timeout: 300_000 }, () => {
     ] as const) {
       const [out, place] = [scratchFolder('spoilt'), newPlace()];
       cpSync(first.out, out, { recursive: true });
-      spoil(join(out, first.assets[0].rungs[0].path));
+      spoil(join(out, first.assets[0].lods[0].path));
       assertRefused(await startSync({ out }, place).outcome, cause);
       assert.ok(!(await minio.keys(place)).includes('manifest.json'));
     }

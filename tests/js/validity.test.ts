@@ -55,17 +55,17 @@ await describeCollections('valid files', ({ sourceFolder, build, assets }) => {
     assert.deepEqual(read.sort(), models.sort());
   });
 
-  for (const { id, source, rungs } of assets) {
-    it(`${id} has four rungs that pass the validator, with sound KTX2 headers`, async (test) => {
+  for (const { id, source, lods } of assets) {
+    it(`${id} has four LODs that pass the validator, with sound KTX2 headers`, async (test) => {
       assert.deepEqual(
-        rungs.map((rung) => rung.tier),
+        lods.map((lod) => lod.tier),
         [1024, 512, 256, 128],
       );
-      for (const rung of rungs) {
-        assert.equal(statSync(rung.model).size, rung.bytes);
-        assertSoundKtx2(splitGlb(readFileSync(rung.model)), rung.tier);
+      for (const lod of lods) {
+        assert.equal(statSync(lod.model).size, lod.bytes);
+        assertSoundKtx2(splitGlb(readFileSync(lod.model)), lod.tier);
       }
-      for (const path of new Set(rungs.flatMap((rung) => [rung.model, rung.animations ?? []].flat()))) {
+      for (const path of new Set(lods.flatMap((lod) => [lod.model, lod.animations ?? []].flat()))) {
         const errors = await validatorErrors(path);
         if (errors.length > 0 && (await validatorErrors(source.model)).length > 0) {
           return test.skip(`the source is not valid either; ${errors[0]}`);

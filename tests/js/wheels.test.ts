@@ -21,7 +21,7 @@ function offeredParts(model: string): object {
   return Object.fromEntries([...offers].flatMap(([, json]) => Object.entries(JSON.parse(json) as object)));
 }
 
-describe('the gate', { skip: !existsSync(corpusFolder) && 'skipped, as ../shared/corpus is absent' }, () => {
+describe('verify', { skip: !existsSync(corpusFolder) && 'skipped, as ../shared/corpus is absent' }, () => {
   for (const [name, count] of Object.entries(wheelCounts)) {
     it(`passes the ${count} wheels of ${name}`, () => {
       const [sources, out] = ['wheels', 'out'].map(scratchFolder);

@@ -14,9 +14,9 @@ const knight = army.assets['human/units/knight'];
 const definitions = [{ id: 'guard', modelId: 'knight' }];
 const tiersAsked = ({ requests }: Game) =>
   requests.flatMap((path) => /\.(\d{3,4})\./.exec(path)?.[1] ?? []).map(Number);
-const pathOfTier = (tier: number) => knight.rungs.find((rung) => rung.tier === tier)!.path;
+const pathOfTier = (tier: number) => knight.lods.find((lod) => lod.tier === tier)!.path;
 
-describe('rungs', () => {
+describe('LODs', () => {
   it('are not fetched until a unit is spawned, and then only the lightest of its own asset', async () => {
     const game = await Game.start({ definitions });
     expect(game.requests).toEqual(['manifest.json']);
@@ -42,7 +42,7 @@ describe('rungs', () => {
       await game.until(() => unit.tier === tier);
       await game.settle();
       expect(unit.tier).toBe(tier);
-      expect(drawn(unit)).toHaveLength(knight.rungs.find((rung) => rung.tier === tier)!.triangles);
+      expect(drawn(unit)).toHaveLength(knight.lods.find((lod) => lod.tier === tier)!.triangles);
     }
     expect(tiersAsked(game)).toEqual([128, 256, 512, 1024]);
   });
@@ -72,7 +72,7 @@ describe('rungs', () => {
   const swapped = ['human/units/knight', 'gyrocopter', 'corpus/RobotExpressive', 'corpus/Fox', 'corpus/Kenney_truck'];
   it.for(swapped)('of %s are swapped with no jump in pose, and keep what is attached', async (id, { skip }) => {
     skip(id.startsWith('corpus') && !hasCorpus, withoutCorpus);
-    const [best] = army.assets[id].rungs;
+    const [best] = army.assets[id].lods;
     const game = await Game.start();
     const unit = game.kit.spawnAsset(id);
     game.scene.add(unit);
@@ -178,7 +178,7 @@ describe('a lost file', () => {
       new Response(new ReadableStream({ pull: (body) => body.error(new Error('reset')) })),
   };
   const files: Record<string, (path: string) => boolean> = {
-    'every rung': (path) => knight.rungs.some((rung) => rung.path === path),
+    'every LOD': (path) => knight.lods.some((lod) => lod.path === path),
     'the sidecar': (path) => path === relative(army.outFolder, knight.sidecarPath),
     'the clips': (path) => path.includes('.animations.'),
     'the manifest': (path) => path === 'manifest.json',
@@ -201,14 +201,14 @@ describe('a lost file', () => {
     expect(game.warnings).toEqual([expect.stringMatching(file === 'the manifest' ? /manifest/ : /knight/)]);
   });
 
-  it('that is the lightest rung is made up for by the next', async () => {
+  it('that is the lightest LOD is made up for by the next', async () => {
     const game = await Game.start({ definitions, detail: 0.01 });
     game.fault = (path) => (path === pathOfTier(128) ? spoilers['a 404'](path) : undefined);
     const unit = await game.show(game.kit.spawn('guard'));
     expect([unit.isFallback, unit.tier, game.warnings.length]).toEqual([false, 256, 1]);
   });
 
-  it('that is a better rung leaves a lighter one on show, and is not asked for again', async () => {
+  it('that is a better LOD leaves a lighter one on show, and is not asked for again', async () => {
     const game = await Game.start({ definitions });
     game.fault = (path) => (path === pathOfTier(1024) ? spoilers['no connection'](path) : undefined);
     const unit = await game.show(game.kit.spawn('guard'));

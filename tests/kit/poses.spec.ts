@@ -9,29 +9,29 @@ import { applyPose, type Pose, type Rig } from '../js/oracle/rig.ts';
 import { modelDiagonal } from '../js/oracle/surface.ts';
 import { army, drawn, Game, gapBetween, visibleMeshes } from './game.ts';
 
-/** The rung's own triangles, moved by the source's clip. */
-function surfaceInPoseOf(source: Rig, pose: Pose, rung: Rig) {
+/** The LOD's own triangles, moved by the source's clip. */
+function surfaceInPoseOf(source: Rig, pose: Pose, lod: Rig) {
   applyPose(source, pose);
   source.nodes.forEach(({ position, quaternion, scale }, i) => {
-    rung.nodes[i].position.copy(position);
-    rung.nodes[i].quaternion.copy(quaternion);
-    rung.nodes[i].scale.copy(scale);
+    lod.nodes[i].position.copy(position);
+    lod.nodes[i].quaternion.copy(quaternion);
+    lod.nodes[i].scale.copy(scale);
   });
   const morphing = ({ scene }: Rig): Mesh[] => visibleMeshes(scene).filter((mesh) => mesh.morphTargetInfluences);
-  morphing(rung).forEach((mesh, i) => (mesh.morphTargetInfluences = morphing(source)[i].morphTargetInfluences));
-  rung.scene.updateMatrixWorld(true);
-  return drawn(rung.scene);
+  morphing(lod).forEach((mesh, i) => (mesh.morphTargetInfluences = morphing(source)[i].morphTargetInfluences));
+  lod.scene.updateMatrixWorld(true);
+  return drawn(lod.scene);
 }
 
 async function expectPosesOfSource(id: string): Promise<void> {
   const asset = army.assets[id];
-  const [source, rung] = await Promise.all([loadRig(asset.source), loadRig(asset.rungs.at(-1)!)]);
+  const [source, lod] = await Promise.all([loadRig(asset.source), loadRig(asset.lods.at(-1)!)]);
   const limit = modelDiagonal(source) * 0.001;
   const pools = Object.entries(asset.sidecar.clips);
   expect(pools).not.toEqual([]);
 
   let roll = 0;
-  // So little detail keeps the lightest rung on show.
+  // So little detail keeps the lightest LOD on show.
   const game = await Game.start({ random: () => roll, detail: 0.01, fadeSeconds: 0 });
   const unit = await game.show(game.kit.spawnAsset(id));
   for (const [state, pool = []] of pools) {
@@ -47,7 +47,7 @@ async function expectPosesOfSource(id: string): Promise<void> {
       for (const share of [0.13, 0.27, 0.21, 0.3]) {
         game.step(share * duration);
         const { name, time } = unit.clip!;
-        const expected = surfaceInPoseOf(source, { clip: { name, time_s: time } }, rung);
+        const expected = surfaceInPoseOf(source, { clip: { name, time_s: time } }, lod);
         expect(gapBetween(drawn(unit), expected), `${name} at ${time} s`).toBeLessThan(limit);
         expect(time).toBeGreaterThan(0);
         played.add(name);

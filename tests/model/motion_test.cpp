@@ -82,7 +82,7 @@ TEST(Drift, TheBoundIsNeverUnderTheFurthestThatAVertexMoves) {
     blade.morphs = {{blade.positions()}};
     const int sword = add_mesh(model, "sword", blade, node_named(model, "RightHand"));
     set_attribute(model.nodes[sword].instances, "SCALE", 3, {1, 1, 1, -2, 1, 3});
-    const Followers followers = find_followers(model, 0);
+    const NodeInfluence influence = find_node_influence(model, 0);
     std::mt19937 random(2);
     for (int trial = 0; trial < 40; ++trial) {
         Pose first = rest_pose(model);
@@ -90,15 +90,15 @@ TEST(Drift, TheBoundIsNeverUnderTheFurthestThatAVertexMoves) {
         Pose second = first;
         first.weights[sword] = {static_cast<float>(random() % 3) / 2};
         if (trial % 2 == 0) second.local[random() % 5] = random_trs(random);
-        const Stance a = resolve(model, first);
-        const Stance b = resolve(model, second);
+        const WorldPose a = resolve(model, first);
+        const WorldPose b = resolve(model, second);
         const Surface before = drawn(model, a);
         const Surface after = drawn(model, b);
         double furthest_m = 0;
         for (std::size_t v = 0; v < before.points.size(); ++v)
             furthest_m = std::max(furthest_m, (before.points[v] - after.points[v]).norm());
         EXPECT_GE(drift_m(model, a, b), furthest_m - 1e-9) << trial;
-        EXPECT_GE(drift_bound_m(followers, a, b), furthest_m - 1e-9) << trial;
+        EXPECT_GE(drift_bound_m(influence, a, b), furthest_m - 1e-9) << trial;
     }
 }
 

@@ -75,9 +75,7 @@ Document draco_ball(bool edgebreaker) {
 Model painted(Model model, Bytes image) {
     model.images.push_back({.name = "paint", .bytes = Blob(std::move(image))});
     model.textures.push_back({.image = 0});
-    model.materials.push_back({.name = "paint",
-                               .json = R"({"name":"paint","pbrMetallicRoughness":{"baseColorTexture":{"index":0}}})",
-                               .slots = {{"/pbrMetallicRoughness/baseColorTexture", 0}}});
+    model.materials.push_back({.name = "paint", .slots = {make_slot(SlotKind::base_color, 0)}});
     model.meshes.front().primitives.front().material = 0;
     return model;
 }

@@ -21,7 +21,7 @@ public:
         const auto joint = static_cast<double>(skin.joints.size());
         const Quat roll(Eigen::AngleAxisd(radians(shape_.roll_deg * joint), Vec3(1, 2, 3).normalized()));
         const Affine world = to_matrix({place, roll, Vec3::Constant(shape_.unit_m)});
-        const Trs local = to_trs(rest_stance(model_).world[parent].inverse() * world);
+        const Trs local = to_trs(rest_world_pose(model_).world[parent].inverse() * world);
         skin.joints.push_back(add_node(model_, {.name = shape_.name(side, name), .rest = local}, parent));
         skin.inverse_binds.push_back(world.inverse());
         Primitive flesh = box(place, Vec3::Constant(2 * ankle_m));
@@ -46,23 +46,23 @@ private:
 }  // namespace
 
 Model figure(const FigureShape& shape) {
-    FigureMaker maker(shape);
+    FigureMaker producer(shape);
     const double hips_m = ankle_m + shape.leg_m;
-    const int hips = maker.bone("", "Hips", 0, {0, hips_m, 0});
-    const int spine = maker.bone("", "Spine", hips, {0, hips_m + 0.3, 0});
-    maker.bone("", "Head", spine, {0, hips_m + 0.7, 0});
+    const int hips = producer.bone("", "Hips", 0, {0, hips_m, 0});
+    const int spine = producer.bone("", "Spine", hips, {0, hips_m + 0.3, 0});
+    producer.bone("", "Head", spine, {0, hips_m + 0.7, 0});
     for (const auto& [side, x] : {std::pair{"Left", 1.0}, std::pair{"Right", -1.0}}) {
-        const int thigh = maker.bone(side, "UpLeg", hips, {0.15 * x, hips_m, 0});
-        maker.bone(side, "Foot", maker.bone(side, "Leg", thigh, {0.15 * x, ankle_m + (shape.leg_m / 2), 0}),
-                   {0.15 * x, ankle_m, 0});
+        const int thigh = producer.bone(side, "UpLeg", hips, {0.15 * x, hips_m, 0});
+        producer.bone(side, "Foot", producer.bone(side, "Leg", thigh, {0.15 * x, ankle_m + (shape.leg_m / 2), 0}),
+                      {0.15 * x, ankle_m, 0});
         const Vec3 shoulder(0.2 * x, hips_m + 0.5, 0);
         const Vec3 along =
             0.3 * Vec3(x * std::cos(radians(shape.arm_droop_deg)), -std::sin(radians(shape.arm_droop_deg)), 0);
-        maker.bone(side, "Hand",
-                   maker.bone(side, "ForeArm", maker.bone(side, "Arm", spine, shoulder), shoulder + along),
-                   shoulder + 2 * along);
+        producer.bone(side, "Hand",
+                      producer.bone(side, "ForeArm", producer.bone(side, "Arm", spine, shoulder), shoulder + along),
+                      shoulder + 2 * along);
     }
-    return maker.take();
+    return producer.take();
 }
 
 Clip stride(const Model& figure, const std::string& name, double speed, bool travels) {

@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "geometry/surface_index.h"
+#include "geometry/bvh.h"
 #include "gltf/glb.h"
 #include "gltf/write.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 double sampled_one_way(const Surface& from, const Surface& to) {
     if (to.triangles.empty()) return std::numeric_limits<double>::infinity();
-    const SurfaceIndex index(to);
+    const Bvh index(to);
     double largest = 0;
     for (std::size_t triangle = 0; triangle < from.triangles.size(); ++triangle) {
         const auto [a, b, c] = from.corners(triangle);
@@ -41,7 +41,7 @@ Shipped::Shipped(ByteView glb, Target target) {
     const bool shares_clips = !workspace.manifest().assets.at("unit").animations.empty();
     const std::vector<Clip> shared = shares_clips ? workspace.animations("unit").clips : std::vector<Clip>();
     for (const int tier : {1024, 512, 256, 128}) {
-        std::vector<Clip>& clips = rungs.emplace_back(workspace.rung("unit", tier)).clips;
+        std::vector<Clip>& clips = lods.emplace_back(workspace.lod("unit", tier)).clips;
         clips.insert(clips.end(), shared.begin(), shared.end());
     }
 }
@@ -92,24 +92,24 @@ void paint_vertices(Primitive& primitive, const std::string& name,
     set_attribute(primitive.attributes, name, values.size() / primitive.vertex_count(), values);
 }
 
-Stance stance_in(const Model& model, std::size_t clip, double time_s) {
+WorldPose stance_in(const Model& model, std::size_t clip, double time_s) {
     Pose pose = rest_pose(model);
     play(model.clips.at(clip), time_s, pose);
     return resolve(model, pose);
 }
 
-Surface drawn(const Model& model, const Stance& stance, int node) {
+Surface drawn(const Model& model, const WorldPose& world_pose, int node) {
     Surface surface;
     for (int holder = 0; holder < std::ssize(model.nodes); ++holder) {
         int above = holder;
         while (above != node && above >= 0) above = model.nodes[above].parent;
-        if (above == node) append_node(surface, model, stance, holder);
+        if (above == node) append_node(surface, model, world_pose, holder);
     }
     return surface;
 }
 
 Surface drawn(const Model& model, int node) {
-    return drawn(model, rest_stance(model), node);
+    return drawn(model, rest_world_pose(model), node);
 }
 
 double sampled_distance(const Surface& a, const Surface& b) {

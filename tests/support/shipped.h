@@ -20,7 +20,7 @@ struct Shipped {
     explicit Shipped(const Model& model, Target target = Target::web);
     explicit Shipped(ByteView glb, Target target = Target::web);
 
-    /// The JSON chunk of the best rung.
+    /// The JSON chunk of the best LOD.
     [[nodiscard]] Json document() const;
 
     /// The messages of the build's warnings under one rule, a line each.
@@ -28,7 +28,7 @@ struct Shipped {
 
     Workspace workspace;
     BuildReport report;
-    std::vector<Model> rungs;  ///< From best to lightest, each with the shared clips after its own.
+    std::vector<Model> lods;  ///< From best to lightest, each with the shared clips after its own.
 };
 
 Json document_of(const Blob& glb);
@@ -46,10 +46,10 @@ Primitive unindexed(Primitive primitive);
 void paint_vertices(Primitive& primitive, const std::string& name,
                     const std::function<std::vector<double>(const Vec3& position)>& value);
 
-Stance stance_in(const Model& model, std::size_t clip, double time_s);
+WorldPose stance_in(const Model& model, std::size_t clip, double time_s);
 
 /// What a node and its descendants draw, in model space; for node -1, the whole model.
-Surface drawn(const Model& model, const Stance& stance, int node = -1);
+Surface drawn(const Model& model, const WorldPose& world_pose, int node = -1);
 Surface drawn(const Model& model, int node = -1);
 
 /// The furthest that a corner or a centre of either surface's triangles lies from the other.

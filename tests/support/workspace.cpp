@@ -52,9 +52,9 @@ Json Workspace::sidecar(const std::string& id) const {
     return parse_json(read_file(out / manifest().assets.at(id).sidecar).view());
 }
 
-Model Workspace::rung(const std::string& id, int tier) const {
-    const std::vector<ManifestRung> rungs = manifest().assets.at(id).models;
-    return read_glb(out / rungs.at(std::ranges::find(rungs, tier, &ManifestRung::tier) - rungs.begin()).path);
+Model Workspace::lod(const std::string& id, int tier) const {
+    const std::vector<ManifestLod> lods = manifest().assets.at(id).models;
+    return read_glb(out / lods.at(std::ranges::find(lods, tier, &ManifestLod::tier) - lods.begin()).path);
 }
 
 Model Workspace::animations(const std::string& id) const {

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "contract/manifest.h"
+#include "formats/manifest.h"
 #include "model/model.h"
 #include "shipshape/build.h"
 #include "shipshape/verify.h"
@@ -30,8 +30,8 @@ public:
     [[nodiscard]] Manifest manifest() const;
     [[nodiscard]] Json sidecar(const std::string& id) const;
 
-    /// A built file, read back: a rung, or the shared clips.
-    [[nodiscard]] Model rung(const std::string& id, int tier = 1024) const;
+    /// A built file, read back: a LOD, or the shared clips.
+    [[nodiscard]] Model lod(const std::string& id, int tier = 1024) const;
     [[nodiscard]] Model animations(const std::string& id) const;
 
     Path root;

@@ -38,16 +38,16 @@ TEST_F(SpoiltRelease, AChangedSourceMakesItStale) {
     EXPECT_THAT(failures(), ElementsAre("stale"));
 }
 
-TEST_F(SpoiltRelease, AnOldRungUnderANewManifestIsStale) {
-    const Blob old_rung = read_file(workspace.out / listed.models[0].path);
-    const ManifestRung old_listing = listed.models[0];
+TEST_F(SpoiltRelease, AnOldLodUnderANewManifestIsStale) {
+    const Blob old_lod = read_file(workspace.out / listed.models[0].path);
+    const ManifestLod old_listing = listed.models[0];
     Model model = worm();
     model.clips[0].tracks[0].times_s[1] = 0.4F;
     workspace.put("worm.glb", model);
     workspace.build();
     listed = workspace.manifest().assets.at("worm");
     listed.models[0] = old_listing;
-    write_file(workspace.out / old_listing.path, old_rung.view());
+    write_file(workspace.out / old_listing.path, old_lod.view());
     relist();
     EXPECT_THAT(failures(), ElementsAre("stale"));
 }

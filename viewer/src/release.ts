@@ -1,7 +1,7 @@
 // The built folder's manifest, with the keys that the kit has no use for.
 import { type ManifestAsset, toManifest } from '../../runtime/three/src/formats.ts';
 
-export interface RungEntry {
+export interface LodEntry {
   tier: number;
   path: string;
   bytes: number;
@@ -9,7 +9,7 @@ export interface RungEntry {
 }
 
 export interface BuiltAsset extends ManifestAsset {
-  models: RungEntry[];
+  models: LodEntry[];
 }
 
 export interface DrawnSprite {
@@ -41,7 +41,7 @@ export async function readRelease(): Promise<Release> {
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     const { assets, sprites = {} } = toManifest(await response.json());
     const entries = Object.entries(assets as Record<string, BuiltAsset>);
-    if (!entries.every(([, { models }]) => models.length > 0)) throw new Error('an asset in it has no rung');
+    if (!entries.every(([, { models }]) => models.length > 0)) throw new Error('an asset in it has no LOD');
     return { assets: new Map(entries), sprites: new Map(Object.entries(sprites as Record<string, DrawnSprite>)) };
   } catch (error) {
     return { ...release, fault: (error as Error).message };

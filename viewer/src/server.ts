@@ -1,8 +1,8 @@
 // The routes of `shipshape view`. They are private to this page; src/serve answers them.
 //
 //   /out/...                  the built folder, so /out/manifest.json is for `Kit.load`
-//   /source/manifest.json     with --src: the sources as they now are (mended, cut, edited and placed, but not
-//                             optimised), as a release of one rung each, with the node indices of the built rungs
+//   /source/manifest.json     with --src: the sources as they now are (fixed, cut, edited and placed, but not
+//                             optimised), as a release of one LOD each, with the node indices of the built LODs
 import type { Sidecar, Triple } from '../../runtime/three/src/formats.ts';
 
 export interface Problem {
@@ -49,7 +49,7 @@ export interface Verdict {
   warnings: Problem[];
 }
 
-/** As `shipshape inspect --json` prints it: of the source, or without one, of the best rung. */
+/** As `shipshape inspect --json` prints it: of the source, or without one, of the best LOD. */
 export interface Inspection extends Sidecar {
   sizes: { bytes: number; gpuBytes: number; triangles: number };
   /** In model space at rest. `offHub` is a share of the radius, and `tilt` is in degrees. */

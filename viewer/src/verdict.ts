@@ -2,7 +2,7 @@ import { el } from './dom.ts';
 import type { Verdict } from './server.ts';
 
 const looks: Record<Verdict['verdict'], [caption: string, tone: string, meaning: string]> = {
-  passed: ['Passed', 'good', 'Every rung keeps what a game reads from the source.'],
+  passed: ['Passed', 'good', 'Every LOD keeps what a game reads from the source.'],
   failed: ['Failed', 'bad', 'What was built is not fit to ship.'],
   stale: ['Stale', 'warn', 'The source has changed since it was built.'],
   unbuilt: ['Not built', '', 'It has a source, and nothing has been built from that.'],

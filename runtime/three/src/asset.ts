@@ -3,13 +3,13 @@ import type { GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { type ClipSet, readClips } from './clips.ts';
 import { type Downloads, messageOf } from './downloads.ts';
 import { type ManifestAsset, type Sidecar, toSidecar } from './formats.ts';
-import { Rung } from './rung.ts';
+import { Lod } from './lod.ts';
 
 /** What it takes to show a unit. */
 export interface Essentials {
   sidecar: Sidecar;
   clips: ClipSet;
-  lightest: Rung;
+  lightest: Lod;
 }
 
 /** The files of one asset, fetched as its units need them. */
@@ -20,8 +20,8 @@ export class Asset {
   readonly #downloads: Downloads;
   readonly #loader: GLTFLoader;
   readonly #warn: (message: string) => void;
-  /** By place in the ladder: undefined until asked for, and null while it is on its way or if it failed. */
-  readonly #rungs: (Rung | null | undefined)[] = [];
+  /** By place in the LOD chain: undefined until asked for, and null while it is on its way or if it failed. */
+  readonly #lods: (Lod | null | undefined)[] = [];
   #isDisposed = false;
 
   constructor(
@@ -38,18 +38,18 @@ export class Asset {
     this.essentials = this.#loadEssentials(readsOtherClips).catch((error) => void warn(messageOf(error)));
   }
 
-  /** The lightest rung of `tier` or better, or until that has come, the nearest that has. */
-  rungFor(tier: number): Rung {
+  /** The lightest LOD of `tier` or better, or until that has come, the nearest that has. */
+  lodFor(tier: number): Lod {
     const { models } = this.#entry;
     let wanted = models.length - 1;
     while (wanted > 0 && models[wanted].tier < tier) wanted--;
-    if (this.#rungs[wanted] === undefined) this.#loadRung(wanted).catch((error) => this.#warn(messageOf(error)));
-    return this.#rungs[wanted] ?? this.#rungs.slice(wanted).find(Boolean) ?? this.#rungs.findLast(Boolean)!;
+    if (this.#lods[wanted] === undefined) this.#loadLod(wanted).catch((error) => this.#warn(messageOf(error)));
+    return this.#lods[wanted] ?? this.#lods.slice(wanted).find(Boolean) ?? this.#lods.findLast(Boolean)!;
   }
 
   dispose(): void {
     this.#isDisposed = true;
-    for (const rung of this.#rungs) rung?.dispose();
+    for (const lod of this.#lods) lod?.dispose();
   }
 
   #loadGltf(path: string): Promise<GLTF> {
@@ -68,29 +68,29 @@ export class Asset {
     return this.#downloads.get(this.#downloads.urlOf(path), read);
   }
 
-  /** Rungs that share a file are one rung, of the best of their tiers. */
-  async #loadRung(place: number): Promise<Rung> {
+  /** LODs that share a file are one LOD, of the best of their tiers. */
+  async #loadLod(place: number): Promise<Lod> {
     const { models } = this.#entry;
     const places = [...models.keys()].filter((other) => models[other].path === models[place].path);
-    for (const other of places) this.#rungs[other] = null;
-    const rung = await Rung.from(models[places[0]].tier, await this.#loadGltf(models[place].path));
-    const first = this.#rungs.find(Boolean);
-    const fits = !first || first.original.drawn.length === rung.original.drawn.length;
-    if (this.#isDisposed || !fits) rung.dispose();
-    if (!fits) throw new Error(`${models[place].path} does not have the meshes of the other rungs`);
-    for (const other of places) this.#rungs[other] = rung;
-    return rung;
+    for (const other of places) this.#lods[other] = null;
+    const lod = await Lod.from(models[places[0]].tier, await this.#loadGltf(models[place].path));
+    const first = this.#lods.find(Boolean);
+    const fits = !first || first.original.drawn.length === lod.original.drawn.length;
+    if (this.#isDisposed || !fits) lod.dispose();
+    if (!fits) throw new Error(`${models[place].path} does not have the meshes of the other LODs`);
+    for (const other of places) this.#lods[other] = lod;
+    return lod;
   }
 
-  async #loadLightest(): Promise<Rung> {
+  async #loadLightest(): Promise<Lod> {
     for (let place = this.#entry.models.length - 1; place >= 0; place--) {
       try {
-        if (this.#rungs[place] === undefined) return await this.#loadRung(place);
+        if (this.#lods[place] === undefined) return await this.#loadLod(place);
       } catch (error) {
         this.#warn(messageOf(error));
       }
     }
-    throw new Error('it has no rung');
+    throw new Error('it has no LOD');
   }
 
   async #loadEssentials(readsOtherClips: boolean): Promise<Essentials> {

@@ -4,12 +4,12 @@ import type { Asset, Essentials } from './asset.ts';
 import type { Sidecar, Triple } from './formats.ts';
 import { Machinery } from './machinery.ts';
 import { Player } from './player.ts';
-import { type Copy, disposeCopy, type Rung } from './rung.ts';
+import { type Copy, disposeCopy, type Lod } from './lod.ts';
 
 /** Where a socket is: on a node, or else at shares of the bounds. */
 export type Anchor = { node: Object3D; restTurn: Quaternion } | Triple;
 
-/** A unit keeps a better rung until it is this much smaller than it need be, so that it does not flicker between two. */
+/** A unit keeps a better LOD until it is this much smaller than it need be, so that it does not flicker between two. */
 const slack = 1.3;
 
 /** A loaded model, turned and scaled to its unit. */
@@ -23,7 +23,7 @@ export class Body extends Group {
   readonly #asset: Asset;
   readonly #rest: Copy;
   readonly #modelBounds: Box3;
-  #rung: Rung;
+  #lod: Lod;
 
   /** Without a `height` it keeps its own metres. */
   constructor(
@@ -37,7 +37,7 @@ export class Body extends Group {
     super();
     this.sidecar = sidecar;
     this.#asset = asset;
-    this.#rung = lightest;
+    this.#lod = lightest;
     this.#rest = lightest.original;
     this.#modelBounds = new Box3(new Vector3(...sidecar.bounds.min), new Vector3(...sidecar.bounds.max));
     const size = this.#modelBounds.getSize(new Vector3());
@@ -57,15 +57,15 @@ export class Body extends Group {
   }
 
   get tier(): number {
-    return this.#rung.tier;
+    return this.#lod.tier;
   }
 
-  /** Shows the lightest rung that is of `tier` or better, as soon as there is one. */
+  /** Shows the lightest LOD that is of `tier` or better, as soon as there is one. */
   fit(tier: number): void {
-    const rung = this.#asset.rungFor(tier < this.tier ? Math.min(slack * tier, this.tier) : tier);
-    if (rung === this.#rung) return;
-    rung.dress(this.own, this.#rung);
-    this.#rung = rung;
+    const lod = this.#asset.lodFor(tier < this.tier ? Math.min(slack * tier, this.tier) : tier);
+    if (lod === this.#lod) return;
+    lod.dress(this.own, this.#lod);
+    this.#lod = lod;
   }
 
   pose(): void {

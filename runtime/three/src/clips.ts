@@ -3,7 +3,7 @@ import { type BufferAttribute, type Mesh, type Object3D, Quaternion } from 'thre
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 
 import type { ClipEntry, Sidecar, State } from './formats.ts';
-import type { Copy } from './rung.ts';
+import type { Copy } from './lod.ts';
 
 type Path = 'translation' | 'rotation' | 'scale' | 'weights';
 
@@ -110,7 +110,7 @@ async function numbersOf(gltf: GLTF, accessor: number): Promise<Float32Array> {
   return numbers;
 }
 
-/** The clips that `sidecar` lists. `original` is the rung `model` at rest. */
+/** The clips that `sidecar` lists. `original` is the LOD `model` at rest. */
 export async function readClips(sidecar: Sidecar, original: Copy, model: GLTF, animations?: GLTF): Promise<ClipSet> {
   const channels = new Map<string, Channel>();
   const rest: number[] = [];

@@ -1,3 +1,5 @@
+import { rigidRoles, rigidSuffixes } from './game-defaults.ts';
+
 /** A kind of unit. Keys that the kit does not read are the game's own, and are passed through. */
 export interface Definition {
   id: string;
@@ -115,6 +117,6 @@ export function findAsset(ids: string[], key: string, owner: string): string | u
 
 /** Whether it moves procedurally, and is not expected to have clips. */
 export function isRigid({ id, role, isFlying, isNaval }: Definition): boolean {
-  const isMachine = /_(ram|cannon|wagon|wheel|tank|engine|shredder|chariot)$/.test(id);
-  return isMachine || !!isFlying || !!isNaval || ['siege', 'trader', 'naval_trader'].includes(role ?? '');
+  const isMachine = rigidSuffixes.some((suffix) => id.endsWith(suffix));
+  return isMachine || !!isFlying || !!isNaval || rigidRoles.includes(role ?? '');
 }

@@ -1,30 +1,8 @@
-import {
-  BufferAttribute,
-  CircleGeometry,
-  type ColorRepresentation,
-  Group,
-  MathUtils,
-  PlaneGeometry,
-  Vector3,
-} from 'three';
+import { BufferAttribute, CircleGeometry, type ColorRepresentation, MathUtils, PlaneGeometry, Vector3 } from 'three';
 
 import { Billboard } from './billboard.ts';
+import { Effect, type EffectHost } from './effect.ts';
 import { Trail } from './trail.ts';
-import type { Unit } from './unit.ts';
-
-/** On a socket, it is advanced and disposed with its unit. */
-export abstract class Effect extends Group {
-  /** The unit calls this in each update. */
-  abstract advance(seconds: number, unit: Unit): void;
-
-  /** Takes it off its socket, and frees it. */
-  override dispose(): void {
-    this.removeFromParent();
-    for (const child of [...this.children]) {
-      if (child instanceof Billboard || child instanceof Trail) child.dispose();
-    }
-  }
-}
 
 /** Bright in the middle, and nothing at its edge. With `points`, it is a star. */
 function light(color: ColorRepresentation, points = 0): Billboard {
@@ -53,7 +31,7 @@ export class MuzzleFlash extends Effect {
     this.add((this.#star = light(color, 6)));
   }
 
-  advance(_seconds: number, unit: Unit): void {
+  advance(_seconds: number, unit: EffectHost): void {
     const left = unit.state === 'attack' ? 1 - unit.stateTime / 0.14 : 0;
     this.#star.visible = left > 0;
     this.#star.scale.setScalar(0.3 * unit.height * (0.5 + 0.5 * Math.max(left, 0)));
@@ -69,7 +47,7 @@ export class SwingRibbon extends Effect {
     this.add((this.#trail = new Trail(color, 0.7, 0.22)));
   }
 
-  advance(seconds: number, unit: Unit): void {
+  advance(seconds: number, unit: EffectHost): void {
     const tip = unit.state === 'attack' ? this.getWorldPosition(new Vector3()) : undefined;
     this.#trail.advance(seconds, tip && [tip, unit.socketPosition('hand_r').lerp(tip, 0.5)]);
   }
@@ -85,7 +63,7 @@ export class CastingGlow extends Effect {
     this.add((this.#ball = light(color)));
   }
 
-  advance(seconds: number, unit: Unit): void {
+  advance(seconds: number, unit: EffectHost): void {
     const isCasting = unit.state === 'gather' || unit.state.startsWith('special');
     this.#strength = MathUtils.clamp(this.#strength + (isCasting ? 5 : -5) * seconds, 0, 1);
     this.#ball.visible = this.#strength > 0;
@@ -111,7 +89,7 @@ export class HealthBar extends Effect {
     this.children.forEach((bar, i) => (bar.renderOrder = 1000 + i));
   }
 
-  advance(_seconds: number, unit: Unit): void {
+  advance(_seconds: number, unit: EffectHost): void {
     const socket = this.parent!;
     this.visible = unit.state !== 'death';
     this.scale.setScalar(0.7 * unit.height);

@@ -2,7 +2,7 @@ import { PlaneGeometry, SRGBColorSpace, Texture } from 'three';
 
 import { Billboard } from './billboard.ts';
 import { type Downloads, messageOf } from './downloads.ts';
-import type { Loan } from './shared.ts';
+import type { Lease } from './shared.ts';
 
 /** One image, as a texture. */
 export class Picture {
@@ -32,9 +32,9 @@ export class Picture {
 export class Fallback extends Billboard {
   /** Resolves when it has its image, or knows that it never will. */
   readonly ready: Promise<void>;
-  readonly #picture?: Loan<Picture>;
+  readonly #picture?: Lease<Picture>;
 
-  constructor(height: number, picture?: Loan<Picture>) {
+  constructor(height: number, picture?: Lease<Picture>) {
     super(new PlaneGeometry().translate(0, 0.5, 0), { color: 0x8a8f98, alphaTest: 0.5 });
     this.scale.set(0.5 * height, height, 1);
     this.#picture = picture;

@@ -7,6 +7,6 @@ export { drawSprites } from './sprites/canvas.ts';
 export type { SpriteData, SpriteEvent, SpriteMode } from './sprites/format.ts';
 export { SpriteLayer } from './sprites/layer.ts';
 export type { SpriteMoment } from './sprites/pose.ts';
-export type { Rig, RigFactory, RigPiece, SpriteFrame } from './sprites/rig.ts';
-export type { SpriteUnit } from './sprites/unit.ts';
+export type { Rig, RigPiece, SpriteFrame } from './sprites/rig.ts';
+export type { RigFactory, SpriteUnit } from './sprites/unit.ts';
 export type { Unit } from './unit.ts';

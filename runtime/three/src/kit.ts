@@ -8,7 +8,7 @@ import { type Definition, DefinitionError, findAsset, type PlayFile, resolveDefi
 import { Downloads, messageOf } from './downloads.ts';
 import { Fallback, Picture } from './fallback.ts';
 import { type Manifest, toManifest } from './formats.ts';
-import { type Loan, Shared } from './shared.ts';
+import { type Lease, Shared } from './shared.ts';
 import { SpriteCatalogue, SpriteFile } from './sprite-catalogue.ts';
 import type { SpriteArt } from './sprites/art.ts';
 import { SpriteLayer } from './sprites/layer.ts';
@@ -35,7 +35,7 @@ export interface KitOptions {
   random?: () => number;
   /** Called once for each file that is lost; `console.warn` by default. */
   onWarning?: (message: string) => void;
-  /** A rung serves until its unit is its tier, over this, pixels across; 2 by default. */
+  /** A LOD serves until its unit is its tier, over this, pixels across; 2 by default. */
   detail?: number;
   /** Between one clip and the next; 0.15 by default. */
   fadeSeconds?: number;
@@ -58,7 +58,7 @@ export class Kit {
   readonly #pictures: Shared<Picture>;
   /** By path. */
   readonly #spriteFiles: Shared<SpriteFile>;
-  readonly #handedOut = new Map<string, Loan<SpriteFile>>();
+  readonly #handedOut = new Map<string, Lease<SpriteFile>>();
   readonly #ktx2?: KTX2Loader;
   readonly #units = new Set<Unit>();
   readonly #warned = new Set<string>();
@@ -267,7 +267,7 @@ export class Kit {
     const spritePath = (spriteKey && this.#spritePaths.get(definition.id)) || ownPath;
     // The turn is the model's, and says nothing of another asset's sprite.
     const turn_rad = !modelId || spritePath === ownPath ? (definition.baseRotationY ?? 0) : 0;
-    let spriteFile: Loan<SpriteFile> | undefined;
+    let spriteFile: Lease<SpriteFile> | undefined;
     const unit: Unit = new Unit({
       definition,
       height,

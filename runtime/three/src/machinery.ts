@@ -3,7 +3,7 @@ import { Box3, MathUtils, Vector3 } from 'three';
 import type { Sidecar } from './formats.ts';
 import { Gun } from './gun.ts';
 import { Joint, towards, wrapped } from './joint.ts';
-import type { Copy } from './rung.ts';
+import type { Copy } from './lod.ts';
 
 /** How a unit's parts move by themselves in one frame. */
 export interface Drive {

@@ -2,7 +2,7 @@ import type { Object3D } from 'three';
 
 import { type Channel, type Clip, type ClipSet, morphWeightsOf, slerp } from './clips.ts';
 import type { State } from './formats.ts';
-import type { Copy } from './rung.ts';
+import type { Copy } from './lod.ts';
 
 interface Playback {
   /** None holds `pose` as it is. */

@@ -1,4 +1,4 @@
-export interface Loan<T> {
+export interface Lease<T> {
   value: T;
   release(): void;
 }
@@ -13,7 +13,7 @@ export class Shared<T extends { dispose(): void }> {
   }
 
   /** Release the loan exactly once. */
-  borrow(key: string): Loan<T> {
+  borrow(key: string): Lease<T> {
     const entry = this.#held.get(key) ?? { value: this.#make(key), users: 0 };
     this.#held.set(key, entry);
     entry.users++;

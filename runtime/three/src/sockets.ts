@@ -1,9 +1,9 @@
 import { type Box3, Matrix4, Object3D, Quaternion, Vector3 } from 'three';
 
 import type { Anchor } from './body.ts';
-import { Effect } from './effects.ts';
+import { Effect } from './effect.ts';
 import type { Triple } from './formats.ts';
-import type { StandIn } from './stand-in.ts';
+import type { SpritePlayer } from './sprite-player.ts';
 
 /** The contract's fallbacks as shares of the bounds, for a unit that has no sidecar to give them. */
 const usualShares = new Map<string, Triple>([
@@ -33,17 +33,17 @@ export class Socket extends Object3D {
     this.#anchor = anchor ?? this.#anchor;
   }
 
-  /** The model must be posed. `carriage` is its sibling that holds the model, in whose frame `bounds` are. */
-  follow(carriage: Object3D, bounds: Box3, standIn?: StandIn): void {
-    if (standIn?.findGrip(this.name, this.position)) {
+  /** The model must be posed. `motion` is its sibling that holds the model, in whose frame `bounds` are. */
+  follow(motion: Object3D, bounds: Box3, spritePlayer?: SpritePlayer): void {
+    if (spritePlayer?.findGrip(this.name, this.position)) {
       this.quaternion.identity();
       return;
     }
     const anchor = this.#anchor;
     if (Array.isArray(anchor)) {
-      carriage.updateMatrix();
-      bounds.getSize(this.position).multiply(unused.fromArray(anchor)).add(bounds.min).applyMatrix4(carriage.matrix);
-      this.quaternion.copy(carriage.quaternion);
+      motion.updateMatrix();
+      bounds.getSize(this.position).multiply(unused.fromArray(anchor)).add(bounds.min).applyMatrix4(motion.matrix);
+      this.quaternion.copy(motion.quaternion);
       return;
     }
     matrix.identity();

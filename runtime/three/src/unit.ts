@@ -2,19 +2,19 @@ import { Box3, Group, Matrix4, type Object3D, Sphere, Vector3 } from 'three';
 
 import type { Asset } from './asset.ts';
 import { Body } from './body.ts';
-import { blowAt, Carriage, plainAction_s } from './carriage.ts';
+import { blowAt, ProceduralMotion, plainAction_s } from './procedural-motion.ts';
 import type { Definition } from './definitions.ts';
 import { messageOf } from './downloads.ts';
 import type { Fallback } from './fallback.ts';
 import type { PackageFacts, PackagePart, Placement, State } from './formats.ts';
 import type { Gun } from './gun.ts';
 import { towards } from './joint.ts';
-import { Rubble } from './rubble.ts';
-import type { Loan } from './shared.ts';
+import { Debris } from './debris.ts';
+import type { Lease } from './shared.ts';
 import { Socket } from './sockets.ts';
 import { ticksPerSecond } from './sprites/format.ts';
 import type { SpriteUnit } from './sprites/unit.ts';
-import { StandIn } from './stand-in.ts';
+import { SpritePlayer } from './sprite-player.ts';
 import type { View } from './view.ts';
 
 /** What a unit has of its kit. */
@@ -22,7 +22,7 @@ export interface Provisions {
   definition: Definition;
   /** Undefined for the model's own. */
   height?: number;
-  asset?: Loan<Asset>;
+  asset?: Lease<Asset>;
   fade_s: number;
   detail: number;
   /** Spreads the posing of distant units over the frames. */
@@ -64,7 +64,7 @@ export class Unit extends Group {
   placement?: Placement;
 
   readonly #kit: Provisions;
-  readonly #carriage: Carriage;
+  readonly #motion: ProceduralMotion;
   readonly #sockets = new Map<string, Socket>();
   /** What was asked of its parts before it had any. */
   readonly #orders = new Map<string, () => void>();
@@ -73,8 +73,8 @@ export class Unit extends Group {
   #bounds: Box3;
   #body?: Body;
   #fallback?: Fallback;
-  #standIn?: StandIn;
-  #rubble?: Rubble;
+  #spritePlayer?: SpritePlayer;
+  #debris?: Debris;
   #asked: State = 'idle';
   #state: State = 'idle';
   #stateTime = 0;
@@ -93,7 +93,7 @@ export class Unit extends Group {
     this.definition = provisions.definition;
     this.name = provisions.definition.id;
     this.#frame = provisions.serial;
-    this.add((this.#carriage = new Carriage(provisions.definition, provisions.random)));
+    this.add((this.#motion = new ProceduralMotion(provisions.definition, provisions.random)));
     this.#bounds = plainBounds(provisions.height ?? 1);
     this.#bounds.getBoundingSphere(this.#sphere);
     this.ready = this.#load();
@@ -109,23 +109,23 @@ export class Unit extends Group {
     return this.#body?.own.root;
   }
 
-  /** Of the rung on show. */
+  /** Of the LOD on show. */
   get tier(): number | undefined {
     return this.#body?.tier;
   }
 
   get isFallback(): boolean {
-    return (this.#standIn ?? this.#fallback) !== undefined;
+    return (this.#spritePlayer ?? this.#fallback) !== undefined;
   }
 
   /** What stands in for its model, if that is a baked or drawn sprite. */
   get sprite(): SpriteUnit | undefined {
-    return this.#standIn?.sprite;
+    return this.#spritePlayer?.sprite;
   }
 
   /** How far up the screen its fallback reaches from its feet, in its own units; undefined for a model. */
   get fallbackTop(): number | undefined {
-    return this.#standIn?.top ?? (this.#fallback && this.height);
+    return this.#spritePlayer?.top ?? (this.#fallback && this.height);
   }
 
   get state(): State {
@@ -188,7 +188,7 @@ export class Unit extends Group {
       this.add(socket);
     }
     this.#body?.pose();
-    socket.follow(this.#carriage, this.#bounds, this.#standIn);
+    socket.follow(this.#motion, this.#bounds, this.#spritePlayer);
     return socket;
   }
 
@@ -261,9 +261,9 @@ export class Unit extends Group {
       for (const effect of socket.effects) effect.dispose();
       socket.clear();
     }
-    for (const part of [...this.placements, this.#rubble, this.#body, this.#fallback, this.sprite, this.#carriage])
+    for (const part of [...this.placements, this.#debris, this.#body, this.#fallback, this.sprite, this.#motion])
       part?.dispose();
-    this.#body = this.#fallback = this.#standIn = this.#rubble = undefined;
+    this.#body = this.#fallback = this.#spritePlayer = this.#debris = undefined;
     this.#kit.asset?.release();
     this.#kit.forget();
   }
@@ -291,16 +291,16 @@ export class Unit extends Group {
     this.#sunk = Math.min(this.#sunk + this.#sinkRate * seconds, 1);
     if (this.#isCarried || this.#sunk > 0) {
       const isShown =
-        this.#rubble !== undefined || (body?.player.has(state) ?? this.#standIn?.secondsOf(state) !== undefined);
-      this.#carriage.advance(
+        this.#debris !== undefined || (body?.player.has(state) ?? this.#spritePlayer?.secondsOf(state) !== undefined);
+      this.#motion.advance(
         seconds,
         { state, time_s: this.#stateTime, isShown, sunk: this.#sunk, isMoving: this.#measuredSpeed > 0 },
         this.#bounds,
       );
-      this.#isCarried = this.#carriage.movesIn(state);
-      this.#standIn?.follow(this.#carriage, this.#sunk);
+      this.#isCarried = this.#motion.movesIn(state);
+      this.#spritePlayer?.follow(this.#motion, this.#sunk);
     }
-    this.#standIn?.keepPace(this.#pace);
+    this.#spritePlayer?.keepPace(this.#pace);
     if (this.#fallback) this.#fallback.visible = this.#sunk < 1;
 
     const pixels = view.pixels(this.#sphere, this.matrixWorld);
@@ -308,9 +308,9 @@ export class Unit extends Group {
     // One that is off screen is due as soon as it is back.
     this.#frame = pixels > 0 ? this.#frame + 1 : 0;
     if (body) this.#animate(body, seconds, isPosed);
-    if (isPosed && !this.#rubble) body?.fit(pixels * this.#kit.detail);
+    if (isPosed && !this.#debris) body?.fit(pixels * this.#kit.detail);
     for (const socket of this.#sockets.values()) {
-      if (isPosed) socket.follow(this.#carriage, this.#bounds, this.#standIn);
+      if (isPosed) socket.follow(this.#motion, this.#bounds, this.#spritePlayer);
       for (const effect of socket.effects) effect.advance(seconds, this);
     }
   }
@@ -338,14 +338,14 @@ export class Unit extends Group {
   }
 
   #shatter(body: Body, seconds: number): void {
-    if (!this.#rubble) {
+    if (!this.#debris) {
       // Nobody counts a chunk's triangles, and fewer are broken up sooner.
       body.fit(0);
       body.pose();
-      this.#carriage.add((this.#rubble = new Rubble(body.own.drawn, this.#carriage, this.height, this.#kit.random)));
+      this.#motion.add((this.#debris = new Debris(body.own.drawn, this.#motion, this.height, this.#kit.random)));
       body.visible = false;
     }
-    this.#rubble.advance(
+    this.#debris.advance(
       seconds,
       this.definition.isFlying ? this.worldToLocal(this.getWorldPosition(here).setY(0)).y : 0,
     );
@@ -356,7 +356,7 @@ export class Unit extends Group {
     const player = this.#body?.player;
     return player?.has(this.#state)
       ? player.clip!.entry.duration
-      : (this.#standIn?.secondsOf(this.#state) ?? plainAction_s);
+      : (this.#spritePlayer?.secondsOf(this.#state) ?? plainAction_s);
   }
 
   #begin(state: State): void {
@@ -365,12 +365,12 @@ export class Unit extends Group {
     this.#isCarried = true;
     this.#orders.delete('clip');
     this.#body?.player.play(state, true);
-    this.#standIn?.play(state);
-    this.#standIn?.keepPace(this.#pace);
+    this.#spritePlayer?.play(state);
+    this.#spritePlayer?.keepPace(this.#pace);
     if (state === 'death') return;
     this.#sunk = this.#sinkRate = 0;
-    this.#rubble?.dispose();
-    this.#rubble = undefined;
+    this.#debris?.dispose();
+    this.#debris = undefined;
     if (this.#body) this.#body.visible = true;
   }
 
@@ -401,25 +401,25 @@ export class Unit extends Group {
     const sprite = pending && (await pending);
     if (this.#isDisposed) return sprite?.dispose();
     if (sprite) this.#standBehind(sprite);
-    else if (!this.#body) this.#carriage.add((this.#fallback = this.#kit.fallback(this.height)));
+    else if (!this.#body) this.#motion.add((this.#fallback = this.#kit.fallback(this.height)));
     await Promise.all([this.#fallback?.ready, ...this.placements.map(({ ready }) => ready)]);
   }
 
   /** It joins in at the moment that its state has reached. */
   #standBehind(sprite: SpriteUnit): void {
     this.add(sprite);
-    this.#standIn = new StandIn(sprite, this.#kit.warn);
-    this.#standIn.play(this.#state);
+    this.#spritePlayer = new SpritePlayer(sprite, this.#kit.warn);
+    this.#spritePlayer.play(this.#state);
     sprite.tick = this.#stateTime * ticksPerSecond;
     this.#isCarried = true;
     const { baked } = sprite.art.data;
-    this.#bounds = plainBounds(baked ? (this.#kit.height ?? baked.height) : this.#standIn.top || this.height);
+    this.#bounds = plainBounds(baked ? (this.#kit.height ?? baked.height) : this.#spritePlayer.top || this.height);
     this.#bounds.getBoundingSphere(this.#sphere);
   }
 
   /** Likewise. */
   #takeOn(body: Body): void {
-    this.#carriage.add((this.#body = body));
+    this.#motion.add((this.#body = body));
     (this.#bounds = body.bounds).getBoundingSphere(this.#sphere);
     body.player.play(this.#state, false);
     body.player.advance(this.#stateTime, 0);

@@ -1,5 +1,5 @@
 // A model that OpenSCAD exports at once: an open box, a lid that it can draw raised, and a lamp.
-import type { CadManifest } from './workshop.ts';
+import type { CadManifest } from './project.ts';
 
 export const cartSource = `
 hinge = [0, 1000, 520];

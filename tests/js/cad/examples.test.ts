@@ -15,7 +15,7 @@ import { scratchFolder } from '../run-folder.ts';
 import { exampleNames, exampleVehicle, importedExample } from './examples.ts';
 import { Obstacle } from './obstacle.ts';
 import { assertNear, Vehicle } from './vehicle.ts';
-import { sharedCache } from './workshop.ts';
+import { sharedCache } from './project.ts';
 
 const expected = {
   truck: {
@@ -70,9 +70,9 @@ const sha256Of = (file: string) =>
 
 for (const name of exampleNames) {
   describe(`the imported ${name}`, () => {
-    it('is valid glTF, as are its rungs', async () => {
+    it('is valid glTF, as are its LODs', async () => {
       const { modelPath, built } = await importedExample(name);
-      for (const path of [modelPath, ...built.rungs.map((rung) => rung.model)]) {
+      for (const path of [modelPath, ...built.lods.map((lod) => lod.model)]) {
         assert.deepEqual(await validatorErrors(path), []);
       }
     });
@@ -87,7 +87,7 @@ for (const name of exampleNames) {
       const { parts, proofs, markers, mounts, roles, sockets } = vehicle.sidecar;
       assert.deepEqual(Object.fromEntries(parts.map((part) => [part.name, part.kind])), expected[name].kinds);
       for (const part of parts)
-        assert.equal(vehicle.json.nodes![part.node].mesh, undefined, `${part.name} is not bare`);
+        assert.equal(vehicle.json.nodes![part.node].mesh, undefined, `${part.name} is not empty`);
       assert.deepEqual(proofs.states.map(({ part, state }) => `${part} ${state}`).sort(), expected[name].proved.sort());
       assert.deepEqual(Object.keys(markers).sort(), expected[name].markers);
       for (const { node, origin, forward } of Object.values(markers)) {
@@ -112,14 +112,14 @@ for (const name of exampleNames) {
     it('keeps its record, its paint and its UVs through build', async () => {
       const { sidecar } = await exampleVehicle(name);
       const { built } = await importedExample(name);
-      for (const { model, tier } of built.rungs) {
-        const rung = await Vehicle.load(model, built.sidecarPath);
+      for (const { model, tier } of built.lods) {
+        const lod = await Vehicle.load(model, built.sidecarPath);
         for (const key of ['parts', 'roles', 'markers', 'mounts', 'physics', 'proofs', 'provenance'] as const) {
           assert.ok(sidecar[key], key);
-          assert.deepEqual(rung.sidecar[key], sidecar[key]);
+          assert.deepEqual(lod.sidecar[key], sidecar[key]);
         }
-        assert.equal(rung.json.materials![sidecar.roles.paint[0]].name, 'body');
-        for (const { attributes } of rung.json.meshes!.flatMap((mesh) => mesh.primitives)) {
+        assert.equal(lod.json.materials![sidecar.roles.paint[0]].name, 'body');
+        for (const { attributes } of lod.json.meshes!.flatMap((mesh) => mesh.primitives)) {
           assert.ok('TEXCOORD_0' in attributes, `tier ${tier} has a primitive without UVs`);
         }
       }

@@ -7,7 +7,7 @@ import { assertStatus, shipshape } from '../program.ts';
 import { type Asset, readRelease } from '../release.ts';
 import { runFolder } from '../run-folder.ts';
 import { Vehicle } from './vehicle.ts';
-import { sharedCache } from './workshop.ts';
+import { sharedCache } from './project.ts';
 
 export const exampleNames = ['truck', 'barge'] as const;
 export type ExampleName = (typeof exampleNames)[number];

@@ -9,7 +9,7 @@ import { diagonalOf } from '../oracle/surface.ts';
 import { dice, times } from '../scenes/dice.ts';
 import { exampleVehicle } from './examples.ts';
 import type { Vehicle } from './vehicle.ts';
-import { importSolid, Workshop } from './workshop.ts';
+import { importSolid, CadProject } from './project.ts';
 
 /** The depth of hollow that a hull may span, as a share of its part's size. */
 const smoothing = 0.02;
@@ -95,7 +95,7 @@ describe('convex hulls', () => {
 
   it('are no more than a part allows, and still cover it', async () => {
     const source = 'module cup() difference() { cube(3); translate([1, 1, 1]) cube([1, 1, 3]); }\ncup();';
-    const cup = await new Workshop(source, { parts: [{ name: 'cup', call: 'cup()', hulls: 2 }] }).imported();
+    const cup = await new CadProject(source, { parts: [{ name: 'cup', call: 'cup()', hulls: 2 }] }).imported();
     assert.ok(hullsOf(cup).length <= 2);
     assertCovered(cup, 'cup', 1e-4);
   });

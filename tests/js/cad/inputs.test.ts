@@ -7,13 +7,13 @@ import { boundsOf } from '../oracle/surface.ts';
 import { assertStatus, startShipshape } from '../program.ts';
 import { startMock } from '../servers/mock.ts';
 import { assertNear, Vehicle } from './vehicle.ts';
-import { Workshop } from './workshop.ts';
+import { CadProject } from './project.ts';
 
 const box = { name: 'box', call: 'cube(1)' };
 
 describe('an expression', () => {
   it('keeps more than the six digits that OpenSCAD prints', async () => {
-    const vehicle = await new Workshop('far = 1234.5678;\nfunction third(x) = x / 3;\ncube(1);', {
+    const vehicle = await new CadProject('far = 1234.5678;\nfunction third(x) = x / 3;\ncube(1);', {
       parts: [{ ...box, joint: { kind: 'slide', axis: 'X', range: [0, 'far'] } }],
       markers: { far: { part: 'box', at: '[far, 0, 0]' } },
       mass: { kg: 'third(3703702)' },
@@ -23,7 +23,7 @@ describe('an expression', () => {
   });
 
   it("sees the manifest's variables in place of the source's, as the parts do", async () => {
-    const vehicle = await new Workshop('side = 1;\ntwice = 2 * side;\ncube(twice);', {
+    const vehicle = await new CadProject('side = 1;\ntwice = 2 * side;\ncube(twice);', {
       variables: { side: 3 },
       parts: [{ name: 'box', call: 'cube(twice)' }],
       markers: { top: { part: 'box', at: [0, 0, 'twice'] } },
@@ -68,14 +68,14 @@ describe('a fault stops the import, is named, and leaves nothing written', () =>
   };
   for (const [title, { source = '', part, says, flags = [] }] of Object.entries(faults)) {
     it(title, () => {
-      const workshop = new Workshop(`${source}\ncube(1);`, { parts: [box, { name: 'tailgate', ...part }] });
-      const message = workshop.refusal(2, workshop.run(...flags));
+      const cadProject = new CadProject(`${source}\ncube(1);`, { parts: [box, { name: 'tailgate', ...part }] });
+      const message = cadProject.refusal(2, cadProject.run(...flags));
       for (const pattern of [/tailgate/, ...says]) assert.match(message, pattern);
     });
   }
 
   it('a syntax error in the source', () => {
-    const message = new Workshop('cube(1);\n\nmodule (;\n', { parts: [box] }).refusal(2);
+    const message = new CadProject('cube(1);\n\nmodule (;\n', { parts: [box] }).refusal(2);
     assert.match(message, /model\.scad/);
     assert.match(message, /\b3\b/);
   });
@@ -87,17 +87,17 @@ describe('a fault stops the import, is named, and leaves nothing written', () =>
   };
   for (const [title, line] of Object.entries(readers)) {
     it(title, () => {
-      const workshop = new Workshop('', { parts: [box] });
-      workshop.write('extra.scad', 'unused = 1;');
-      workshop.write('model.scad', `${line(workshop.folder)}\ncube(1);`);
-      assert.match(workshop.refusal(2), /extra\.scad/);
+      const cadProject = new CadProject('', { parts: [box] });
+      cadProject.write('extra.scad', 'unused = 1;');
+      cadProject.write('model.scad', `${line(cadProject.folder)}\ncube(1);`);
+      assert.match(cadProject.refusal(2), /extra\.scad/);
     });
   }
 });
 
 it('quotes, angle brackets and semicolons in names stay text', async () => {
   const odd = `it's "odd" > x; cube(9); $(y)`;
-  const workshop = new Workshop('', {
+  const cadProject = new CadProject('', {
     source: `${odd}/${odd}.scad`,
     colors: { [odd]: { color: '#102030' } },
     parts: [
@@ -110,8 +110,8 @@ it('quotes, angle brackets and semicolons in names stay text', async () => {
     ],
     markers: { [`on ${odd}`]: { part: odd, at: [0, 0, 'side'] } },
   });
-  workshop.write(`${odd}/${odd}.scad`, 'side = 2;\nmodule box() cube(side);\nbox();');
-  const vehicle = await workshop.imported();
+  cadProject.write(`${odd}/${odd}.scad`, 'side = 2;\nmodule box() cube(side);\nbox();');
+  const vehicle = await cadProject.imported();
   assert.deepEqual(vehicle.joint(odd).states, { [odd]: 90 });
   assert.equal(vehicle.json.materials![0].name, odd);
   assertNear(boundsOf(vehicle.surface(odd)).max, [2, 2, 0], 1e-6);
@@ -130,38 +130,38 @@ describe('an include by URL', () => {
       else if (url === '/v1/crates.scad') response.end(library);
       else response.writeHead(404).end();
     });
-    const workshop = new Workshop('use <yard/crates.scad>\ncrate();', {
+    const cadProject = new CadProject('use <yard/crates.scad>\ncrate();', {
       includes: [{ url: `${origin}/v1/${file}`, sha256, as: 'yard/crates.scad' }],
       parts: [{ name: 'crate', call: 'crate()' }],
     });
-    const args = workshop.args('--cache', join(workshop.folder, 'cache'));
-    return { server, workshop, run: () => startShipshape(args, { PATH: process.env.PATH! }).outcome };
+    const args = cadProject.args('--cache', join(cadProject.folder, 'cache'));
+    return { server, cadProject, run: () => startShipshape(args, { PATH: process.env.PATH! }).outcome };
   }
 
   it('is fetched once, and then comes from the cache', async (test) => {
-    const { server, workshop, run } = await setUp(test, 'crates.scad', sha256Of(library));
+    const { server, cadProject, run } = await setUp(test, 'crates.scad', sha256Of(library));
     assertStatus(await run(), 0);
     server.isUp = false;
-    workshop.write('model.scad', 'use <yard/crates.scad>\n// Changed, so that it is exported again.\ncrate();');
+    cadProject.write('model.scad', 'use <yard/crates.scad>\n// Changed, so that it is exported again.\ncrate();');
     assertStatus(await run(), 0);
     assert.equal(server.requests, 1);
-    const vehicle = await Vehicle.load(workshop.modelPath, workshop.sidecarPath);
+    const vehicle = await Vehicle.load(cadProject.modelPath, cadProject.sidecarPath);
     assertNear(boundsOf(vehicle.surface()).max, [1, 3, 0], 1e-6);
     assert.deepEqual(vehicle.sidecar.provenance.includes, { 'yard/crates.scad': sha256Of(library) });
   });
 
   it('is refused each time if its hash is wrong, and the true hash is given', async (test) => {
-    const { workshop, run } = await setUp(test, 'crates.scad', sha256Of('another file'));
+    const { cadProject, run } = await setUp(test, 'crates.scad', sha256Of('another file'));
     for (const outcome of [await run(), await run()]) {
-      const message = workshop.refusal(2, outcome);
+      const message = cadProject.refusal(2, outcome);
       assert.match(message, /crates\.scad/);
       assert.ok(message.includes(sha256Of(library)), message);
     }
   });
 
   it('is refused if the server does not have it', async (test) => {
-    const { workshop, run } = await setUp(test, 'gone.scad', sha256Of(library));
-    const message = workshop.refusal(2, await run());
+    const { cadProject, run } = await setUp(test, 'gone.scad', sha256Of(library));
+    const message = cadProject.refusal(2, await run());
     assert.match(message, /gone\.scad/);
     assert.match(message, /\b404\b/);
   });

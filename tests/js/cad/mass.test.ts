@@ -5,7 +5,7 @@ import { Matrix3, Vector3 } from 'three';
 import { boundsOf } from '../oracle/surface.ts';
 import { times } from '../scenes/dice.ts';
 import { assertNear, type Vehicle } from './vehicle.ts';
-import { importSolid, Workshop } from './workshop.ts';
+import { importSolid, CadProject } from './project.ts';
 
 /** Its moments are about its own centre, along glTF's axes. */
 interface Body {
@@ -56,7 +56,7 @@ describe('mass, centre and inertia', () => {
     const point = (x: number, y: number, z: number) => new Vector3(x, y, z).applyMatrix3(toGltf);
 
     it(`of two boxes of two densities, in ${frame.units} with ${frame.up} up and ${frame.forward} forward`, async () => {
-      const vehicle = await new Workshop('cube([20, 30, 50]);\ntranslate([40, 50, 70]) cube([10, 20, 40]);', {
+      const vehicle = await new CadProject('cube([20, 30, 50]);\ntranslate([40, 50, 70]) cube([10, 20, 40]);', {
         ...frame,
         colors: { wood: { color: '#806040', density: 600 } },
         parts: [
@@ -95,7 +95,7 @@ describe('mass, centre and inertia', () => {
 
   it('of a box and its mirror image', async () => {
     const place = 'translate([-1, 2, 3]) mirror([1, 0, 0])';
-    const pair = await new Workshop(`cube([2, 3, 5]);\n${place} cube([2, 3, 5]);`, {
+    const pair = await new CadProject(`cube([2, 3, 5]);\n${place} cube([2, 3, 5]);`, {
       parts: [
         { name: 'plain', call: 'cube([2, 3, 5])' },
         { name: 'image', call: 'cube([2, 3, 5])', place },

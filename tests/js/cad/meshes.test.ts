@@ -6,7 +6,7 @@ import { type BufferAttribute, type Mesh, Triangle, Vector2, Vector3 } from 'thr
 import { times } from '../scenes/dice.ts';
 import { exampleNames, exampleVehicle } from './examples.ts';
 import { assertNear } from './vehicle.ts';
-import { importSolid, Workshop } from './workshop.ts';
+import { importSolid, CadProject } from './project.ts';
 
 /** In model space. */
 function facesOf({ geometry, matrixWorld }: Mesh) {
@@ -46,7 +46,7 @@ describe('faces point outward', () => {
 
   it('on a mirrored part', async () => {
     const parts = [{ name: 'image', call: 'cube([1, 2, 3])', place: 'mirror([1, 1, 0])' }];
-    const vehicle = await new Workshop('mirror([1, 1, 0]) cube([1, 2, 3]);', { parts }).imported();
+    const vehicle = await new CadProject('mirror([1, 1, 0]) cube([1, 2, 3]);', { parts }).imported();
     assertNear([volumeOf(vehicle.surface())], [6], 1e-5);
   });
 });

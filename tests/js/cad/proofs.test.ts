@@ -4,9 +4,9 @@ import { describe, it } from 'node:test';
 import { boundsOf } from '../oracle/surface.ts';
 import { cart, cartSource, cartWith } from './cart.ts';
 import { assertNear } from './vehicle.ts';
-import { type CadManifest, type CadPart, Workshop } from './workshop.ts';
+import { type CadManifest, type CadPart, CadProject } from './project.ts';
 
-const failureOf = (manifest: CadManifest, source = cartSource) => new Workshop(source, manifest).refusal(1);
+const failureOf = (manifest: CadManifest, source = cartSource) => new CadProject(source, manifest).refusal(1);
 
 /** Every list of three numbers in a message. */
 function pointsIn(message: string): number[][] {
@@ -17,7 +17,7 @@ function pointsIn(message: string): number[][] {
 
 describe('the proof of a drawn state', () => {
   it('passes a joint that takes the lid where the CAD draws it', async () => {
-    const vehicle = await new Workshop(cartSource, cart).imported();
+    const vehicle = await new CadProject(cartSource, cart).imported();
     const { max } = boundsOf(vehicle.pose({ lid: vehicle.joint('lid').states!.open }).surface('lid'));
     const angle = (70 * Math.PI) / 180;
     assertNear([max.y], [0.52 + 2 * Math.sin(angle) + 0.04 * Math.cos(angle)], 1e-5);
@@ -31,7 +31,7 @@ describe('the proof of a drawn state', () => {
       const suggested = pointsIn(message).at(-1);
       assert.ok(suggested, message);
       assertNear(suggested.slice(1), [1000, 520], 0.1);
-      await new Workshop(cartSource, cartWith({ pivot: suggested })).imported();
+      await new CadProject(cartSource, cartWith({ pivot: suggested })).imported();
     });
   }
 
@@ -45,7 +45,7 @@ describe('the proof of a drawn state', () => {
     const message = failureOf(placed([0, 800, 0]));
     const suggested = pointsIn(message).at(-1);
     assert.ok(suggested, message);
-    await new Workshop(cartSource, placed(suggested)).imported();
+    await new CadProject(cartSource, placed(suggested)).imported();
   });
 
   it('fails a wrong sign, and says so', () => {
@@ -69,7 +69,7 @@ describe('the proof of a drawn state', () => {
     assert.match(failureOf(cartWith({ states: { open: { value: 70, call: 'lid_and_lamp()' } } }), source), /lid/);
   });
 
-  it('fails a wrong sign on a bare pivot, which has no faces of its own', () => {
+  it('fails a wrong sign on an empty pivot node, which has no faces of its own', () => {
     const joint = { kind: 'steer', axis: '-Z', range: [-30, 30], states: { left: { value: 30, place: 'rotate(30)' } } };
     const [body, lid, lamp] = cart.parts;
     const parts = [body, lid, { name: 'knuckle', parent: 'body', joint }, { ...lamp, parent: 'knuckle' }];
@@ -108,6 +108,6 @@ describe('the proof of the whole', () => {
   it('passes parts that touch face to face, and one that is wholly inside another', async () => {
     const calls = ['cube(4)', 'translate([4, 0, 0]) cube(4)', 'translate([1, 1, 1]) cube(1)'];
     const parts = calls.map((call, i) => ({ name: `block_${i}`, call }));
-    await new Workshop(`${calls.join(';\n')};`, { parts }).imported();
+    await new CadProject(`${calls.join(';\n')};`, { parts }).imported();
   });
 });

@@ -8,9 +8,9 @@ import { assertStatus } from '../program.ts';
 import { scratchFolder } from '../run-folder.ts';
 import { cart, cartSource, cartWith } from './cart.ts';
 import { assertNear } from './vehicle.ts';
-import { Workshop } from './workshop.ts';
+import { CadProject } from './project.ts';
 
-const written = ({ modelPath, sidecarPath }: Workshop) =>
+const written = ({ modelPath, sidecarPath }: CadProject) =>
   Buffer.concat([readFileSync(modelPath), readFileSync(sidecarPath)]);
 
 it('equal inputs give equal bytes, in any folder, on one thread or two, cached or not', () => {
@@ -26,9 +26,9 @@ it('equal inputs give equal bytes, in any folder, on one thread or two, cached o
     [...cache, '-j', '1'],
   ];
   const [first, ...others] = runs.map((flags) => {
-    const workshop = new Workshop(source, manifest);
-    assertStatus(workshop.run(...flags), 0);
-    return written(workshop);
+    const cadProject = new CadProject(source, manifest);
+    assertStatus(cadProject.run(...flags), 0);
+    return written(cadProject);
   });
   assert.deepEqual(
     others.map((bytes) => bytes.equals(first)),
@@ -37,55 +37,58 @@ it('equal inputs give equal bytes, in any folder, on one thread or two, cached o
 });
 
 it('a change to an included file is not hidden by the cache', async () => {
-  const workshop = new Workshop('include <lib/size.scad>\ncube(side);', {
+  const cadProject = new CadProject('include <lib/size.scad>\ncube(side);', {
     includes: ['lib'],
     parts: [{ name: 'box', call: 'cube(side)' }],
   });
   for (const side of [1, 2]) {
-    workshop.write('lib/size.scad', `side = ${side};`);
-    assertNear([boundsOf((await workshop.imported()).surface()).max.y], [side], 1e-6);
+    cadProject.write('lib/size.scad', `side = ${side};`);
+    assertNear([boundsOf((await cadProject.imported()).surface()).max.y], [side], 1e-6);
   }
 });
 
 describe('--check', () => {
   /** Imports the cart, changes its inputs, and returns what the check says. */
-  function checkAfter(status: number, change: (workshop: Workshop) => void): string {
-    const workshop = new Workshop(cartSource, cart);
-    assertStatus(workshop.run(), 0);
-    const before = written(workshop);
-    change(workshop);
-    const outcome = workshop.run('--check');
+  function checkAfter(status: number, change: (cadProject: CadProject) => void): string {
+    const cadProject = new CadProject(cartSource, cart);
+    assertStatus(cadProject.run(), 0);
+    const before = written(cadProject);
+    change(cadProject);
+    const outcome = cadProject.run('--check');
     assertStatus(outcome, status);
-    assert.ok(written(workshop).equals(before));
-    return (outcome.stdout + outcome.stderr).replaceAll(workshop.folder, '');
+    assert.ok(written(cadProject).equals(before));
+    return (outcome.stdout + outcome.stderr).replaceAll(cadProject.folder, '');
   }
 
   it("passes when only the manifest's layout has changed", () => {
-    checkAfter(0, (workshop) => {
-      workshop.write('model.json', JSON.stringify(JSON.parse(readFileSync(workshop.manifestPath, 'utf8')), null, 4));
+    checkAfter(0, (cadProject) => {
+      cadProject.write(
+        'model.json',
+        JSON.stringify(JSON.parse(readFileSync(cadProject.manifestPath, 'utf8')), null, 4),
+      );
     });
   });
 
   it('names a changed joint, and no other part', () => {
-    const message = checkAfter(1, (workshop) => workshop.writeManifest(cartWith({ range: [0, 80] })));
+    const message = checkAfter(1, (cadProject) => cadProject.writeManifest(cartWith({ range: [0, 80] })));
     assert.match(message, /lid.*(joint|range)|(joint|range).*lid/);
     assert.doesNotMatch(message, /lamp/);
   });
 
   it('names a changed part, and no other', () => {
-    const message = checkAfter(1, (workshop) => workshop.write('model.scad', cartSource.replace('= 150', '= 160')));
+    const message = checkAfter(1, (cadProject) => cadProject.write('model.scad', cartSource.replace('= 150', '= 160')));
     assert.match(message, /lamp/);
     assert.doesNotMatch(message, /\blid\b/);
   });
 
   it('names a changed source that draws the same', () => {
-    const message = checkAfter(1, (workshop) => workshop.write('model.scad', `// A remark.\n${cartSource}`));
+    const message = checkAfter(1, (cadProject) => cadProject.write('model.scad', `// A remark.\n${cartSource}`));
     assert.match(message, /source|model\.scad/);
     assert.doesNotMatch(message, /lamp|\blid\b/);
   });
 
   it('fails when nothing has been imported', () => {
-    const workshop = new Workshop(cartSource, cart);
-    assert.match(workshop.refusal(1, workshop.run('--check')), /model\.glb/);
+    const cadProject = new CadProject(cartSource, cart);
+    assert.match(cadProject.refusal(1, cadProject.run('--check')), /model\.glb/);
   });
 });

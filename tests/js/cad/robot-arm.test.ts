@@ -9,7 +9,7 @@ import { validatorErrors } from '../oracle/validator.ts';
 import { assertStatus, shipshape } from '../program.ts';
 import { scratchFolder } from '../run-folder.ts';
 import { assertNear, Vehicle } from './vehicle.ts';
-import { sharedCache } from './workshop.ts';
+import { sharedCache } from './project.ts';
 
 const skip = !existsSync(corpusFolder) && 'skipped, as ../shared/corpus is absent';
 

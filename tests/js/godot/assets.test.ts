@@ -139,9 +139,9 @@ describe('a unit in Godot', () => {
       [spoilt((_, path) => patch(path, { assets: { truck: { sidecar: 'a', models: [7] } } })), /damaged entry/],
       [spoilt(({ sidecarPath }) => patch(sidecarPath, { version: 2 })), /truck\.\w+\.json is of format version 2/],
       [spoilt(({ sidecarPath }) => rmSync(sidecarPath)), /truck\.\w+\.json is missing/],
-      [spoilt(({ rungs }) => rmSync(rungs[0].model)), /\.glb is missing/],
+      [spoilt(({ lods }) => rmSync(lods[0].model)), /\.glb is missing/],
       [
-        spoilt(({ rungs: [{ model }] }) => writeFileSync(model, readFileSync(model).subarray(0, 9000))),
+        spoilt(({ lods: [{ model }] }) => writeFileSync(model, readFileSync(model).subarray(0, 9000))),
         /not a whole GLB/,
       ],
       [[join((await importedExample('truck')).outFolder, 'manifest.json'), 'truck'], /--target godot/],

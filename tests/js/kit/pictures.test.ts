@@ -29,16 +29,16 @@ describe('a model', () => {
   ] as const;
   for (const [id, state] of cases) {
     const skip = id.startsWith('corpus') && !hasCorpus && withoutCorpus;
-    it(`${id} has the outline that stock three.js draws, before and after a change of rung`, { skip }, async () => {
-      const { rungs, sidecar } = army.assets[id];
+    it(`${id} has the outline that stock three.js draws, before and after a change of LOD`, { skip }, async () => {
+      const { lods, sidecar } = army.assets[id];
       const urlOf = (file?: string) => file && `/units/${relative(army.outFolder, file)}`;
       const request = {
         id,
         state,
-        files: [rungs.at(-1)!, rungs[0]].map((rung) => ({
-          ...rung,
-          model: urlOf(rung.model)!,
-          animations: urlOf(rung.animations),
+        files: [lods.at(-1)!, lods[0]].map((lod) => ({
+          ...lod,
+          model: urlOf(lod.model)!,
+          animations: urlOf(lod.animations),
         })),
         scale: 28 / (sidecar.bounds.max[1] - sidecar.bounds.min[1]),
       };
@@ -53,9 +53,9 @@ describe('a model', () => {
           Object.assign(closeUp, { zoom: 20 }).updateProjectionMatrix();
           closeUp.position.y = 0;
           const differences = [];
-          for (const rung of files) {
-            await stage.until(() => unit.tier! >= rung.tier, closeUp);
-            differences.push(change(await stage.renderStock(rung, unit.clip!, scale), stage.render()));
+          for (const lod of files) {
+            await stage.until(() => unit.tier! >= lod.tier, closeUp);
+            differences.push(change(await stage.renderStock(lod, unit.clip!, scale), stage.render()));
           }
           stage.kit.dispose();
           return { moved, differences, warnings: stage.warnings };
@@ -115,7 +115,7 @@ describe('a lost file gives one warning, and the sprite upright in its place', (
     assert.match(warnings.join('\n'), /^.*knight.*404.*\n.*knight\.png.*404.*$/);
   });
 
-  it('or the next rung, if only a texture of the lightest is corrupt', async () => {
+  it('or the next LOD, if only a texture of the lightest is corrupt', async () => {
     server.answers.set(/gyrocopter\.128\./, (response, bytes) => {
       const glb = splitGlb(bytes);
       for (const { bufferView } of glb.json.images!) viewBytes(glb, bufferView!).fill(0xff);

@@ -1,4 +1,4 @@
-// The GLB container, for looking at a file exactly as it was written: a glTF library would mend it on the way in.
+// The GLB container, for looking at a file exactly as it was written: a glTF library would fix it on the way in.
 import type { GLTF } from '@gltf-transform/core';
 
 export interface Glb {

@@ -102,7 +102,7 @@ const cases: Record<string, { edits: Edits; prepare?: (document: Document) => vo
   'an uneven scale of a node that a clip turns': { edits: { lamp: { scale } }, prepare: swinging },
 };
 
-describe('the rungs show', () => {
+describe('the LODs show', () => {
   for (const [title, { edits, prepare }] of Object.entries(cases)) {
     it(title, async () => {
       const document = cottageDocument();
@@ -116,9 +116,9 @@ describe('the rungs show', () => {
       }
 
       const source = await toRig(await parseGlb(model));
-      for (const rung of site.built().home.rungs) {
-        assert.deepEqual(await validatorErrors(rung.model), []);
-        const built = await loadRig(rung);
+      for (const lod of site.built().home.lods) {
+        assert.deepEqual(await validatorErrors(lod.model), []);
+        const built = await loadRig(lod);
         const namesIn = ({ nodes }: Rig) => nodes.slice(0, source.nodes.length).map(({ name }) => name);
         assert.deepEqual(namesIn(built), namesIn(source));
         for (const pose of [{}, ...clipPoses(source, [0, 0.5, 1])]) {
@@ -126,7 +126,7 @@ describe('the rungs show', () => {
             toProbe(editedSurface(source, edits, pose)),
             toProbe(surfaceOf(built, pose)),
           );
-          assert.ok(distance < tolerance_m, `tier ${rung.tier} is ${distance} m off in ${JSON.stringify(pose)}`);
+          assert.ok(distance < tolerance_m, `tier ${lod.tier} is ${distance} m off in ${JSON.stringify(pose)}`);
         }
       }
       await verifyReport(0, site.town, site.outFolder, '--deep');
@@ -153,7 +153,7 @@ describe('a built package', () => {
       site.built();
       await verifyReport(0, site.town, site.outFolder, '--deep');
     }
-    assert.equal(site.assets.home.rungs[0].triangles, 48);
+    assert.equal(site.assets.home.lods[0].triangles, 48);
   });
 
   it('has ids, labels, fields and components under the package key of its sidecar', () => {
@@ -206,7 +206,7 @@ describe('a built package', () => {
     assertStatus(outcome, 2);
     assert.match(outcome.stdout + outcome.stderr, /model\.glb.*package import/s);
     home.do('import', home.modelPath, '--yes');
-    assert.equal(site.built().home.rungs[0].triangles, 36);
+    assert.equal(site.built().home.lods[0].triangles, 36);
   });
 });
 
@@ -238,10 +238,10 @@ describe('a character', () => {
     assert.deepEqual(knight.document.animations, { path: '../../clips/moves.glb' });
     assertMatchesItsSchema(knight.documentPath);
 
-    const { sidecar, rungs } = site.built().knight;
+    const { sidecar, lods } = site.built().knight;
     assert.deepEqual(Object.keys(sidecar.clips).sort(), ['attack', 'death', 'idle', 'walk']);
     const pose = { clip: { name: 'Attack', time_s: 0.5 } };
-    const [source, built] = await Promise.all([{ model: knight.modelPath, animations }, rungs[0]].map(loadRig));
+    const [source, built] = await Promise.all([{ model: knight.modelPath, animations }, lods[0]].map(loadRig));
     assert.ok(distanceBetween(toProbe(surfaceOf(source, pose)), toProbe(surfaceOf(built, pose))) < tolerance_m);
     await verifyReport(0, site.town, site.outFolder, '--deep');
 

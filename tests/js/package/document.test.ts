@@ -106,7 +106,7 @@ describe('a document that was edited by hand', () => {
       const home = new Site().imported('home');
       writeFileSync(home.documentPath, respell(home.contents.document!));
       const before = home.contents;
-      assert.equal(home.site.built().home.rungs[0].triangles, 60);
+      assert.equal(home.site.built().home.lods[0].triangles, 60);
       home.do('part', 'door', '--hide');
       assert.equal(home.part('door').hidden, true);
       home.do('undo');
@@ -123,7 +123,7 @@ describe('a document that was edited by hand', () => {
     assert.match(home.refusal('part', 'door', '--hide'), /comment/);
     assert.match(home.refusal('import', path, '--yes'), /comment/);
     home.do('show');
-    assert.equal(home.site.built().home.rungs[0].triangles, 48);
+    assert.equal(home.site.built().home.lods[0].triangles, 48);
   });
 
   it('is a step once a command has found it, even one that changes nothing', () => {
@@ -142,7 +142,7 @@ describe('a document that was edited by hand', () => {
     assert.match(home.refusal('part', 'lamp', '--hide'), /object\.json/);
   });
 
-  it('is refused if it is broken, and undo mends it', () => {
+  it('is refused if it is broken, and undo fixes it', () => {
     const home = new Site().imported('home');
     const whole = home.contents;
     writeFileSync(home.documentPath, whole.document!.slice(0, 100));

@@ -112,9 +112,9 @@ describe('building placements', () => {
           ...{ hidden: false, fields: { full: true }, components: {} },
         },
       ]);
-      for (const rung of assets[id].rungs) {
-        assert.deepEqual(await validatorErrors(rung.model), []);
-        const { nodes, scene } = await loadRig(rung);
+      for (const lod of assets[id].lods) {
+        assert.deepEqual(await validatorErrors(lod.model), []);
+        const { nodes, scene } = await loadRig(lod);
         assert.ok(scene.getObjectById(nodes[node].id));
         assert.deepEqual([nodes[node].type, nodes[node].children], ['Object3D', []]);
         // Scaled to (1, 2, 3), turned about X to (1, -3, 2) and about Y to (2, -3, -1), then moved.

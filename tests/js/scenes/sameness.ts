@@ -1,4 +1,4 @@
-// What it means, in three.js, for a rung to be the same scene as its source.
+// What it means, in three.js, for a LOD to be the same scene as its source.
 import assert from 'node:assert/strict';
 
 import type { Mesh, Object3D, Triangle } from 'three';

@@ -87,7 +87,7 @@ function sortFaces(source: Face[], written: Face[], pieceOf: (face: Face) => Pie
   assert.equal([...originals.values()].flat().length, 0, 'faces of the source are lost or altered');
 }
 
-/** Fails unless the run succeeds, its parts are bare pivots and every face survives. */
+/** Fails unless the run succeeds, its parts are empty pivot nodes and every face survives. */
 export async function split(model: string, flags: string[]): Promise<Cut> {
   const path = join(scratchFolder('split'), 'machine.glb');
   const outcome = shipshape('split', model, '-o', path, ...flags, '--json');

@@ -11,7 +11,7 @@ import { corpusFolder, examplesFolder } from '../locations.ts';
 import type { Files } from '../release.ts';
 import { scratchFolder } from '../run-folder.ts';
 import { times } from '../scenes/dice.ts';
-import { openDarkroom } from './darkroom.ts';
+import { openReferenceRenderer } from './reference-renderer.ts';
 import { momentsOf, sidecarOf } from './moments.ts';
 import type { Moment } from './page.ts';
 import { crop, grown, isSolid, overlap, type Picture } from './picture.ts';
@@ -24,15 +24,15 @@ interface Pair {
   stock: Picture;
 }
 
-const darkroom = await openDarkroom(scratchFolder('darkroom'));
-after(() => darkroom.close());
+const reference = await openReferenceRenderer(scratchFolder('darkroom'));
+after(() => reference.close());
 
 /** The margin lets three.js show what a bake has left out. */
 const windowOf = (sprite: Sprite) => grown(boundsOf(sprite), 8);
 
 async function pairsOf(sprite: Sprite, files: Files, moments: (Moment & { frame: string })[]): Promise<Pair[]> {
   const window = windowOf(sprite);
-  const pictures = await darkroom.photograph({ ...files, lens: sprite.baked!, window, moments });
+  const pictures = await reference.photograph({ ...files, lens: sprite.baked!, window, moments });
   return moments.map(({ frame }, i) => ({ frame, baked: drawFrame(sprite, frame, window), stock: pictures[i] }));
 }
 

@@ -194,7 +194,7 @@ describe('verify', () => {
   });
 });
 
-it('sync uploads sprites with their types, and the gate passes them from the bucket', async (test) => {
+it('sync uploads sprites with their types, and verify passes them from the bucket', async (test) => {
   const minio = await startMinio(scratchFolder('minio'));
   test.after(minio.stop);
   await minio.makeBucket('game');

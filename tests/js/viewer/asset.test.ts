@@ -40,7 +40,7 @@ const readingOf = (page: Page, joint: string) =>
   page.getByRole('group', { name: joint, exact: true }).locator('.reading').textContent();
 
 async function assertMarked(page: Page, selector: string, wanted: { x: number; y: number }): Promise<void> {
-  for (const pane of ['Source', 'Rung']) {
+  for (const pane of ['Source', 'LOD']) {
     const mark = region(page, pane).locator(selector);
     const [x, y] = [Number(await mark.getAttribute('cx')), Number(await mark.getAttribute('cy'))];
     assert.ok(Math.hypot(x - wanted.x, y - wanted.y) < 0.5, `${selector} is at ${x}, ${y} in the ${pane}`);
@@ -49,12 +49,12 @@ async function assertMarked(page: Page, selector: string, wanted: { x: number; y
 
 /** Both panes play it, and are at the same moment of it. */
 async function assertPlays(page: Page, clip: string): Promise<void> {
-  const [source, rung] = await eventually(async () => {
+  const [source, lod] = await eventually(async () => {
     const texts = await textsInPanes(page, '.clip');
     assert.match(texts[0], new RegExp(`^${clip} (?!0.00)`));
     return texts;
   });
-  assert.equal(rung, source);
+  assert.equal(lod, source);
 }
 
 /** The two are alike, and neither is as it was. */
@@ -65,10 +65,10 @@ function assertBothChanged(now: Picture[], before: Picture[]): void {
 
 test('a machine with KTX2 textures stands beside its source, with its hubs, sockets and warnings', () =>
   open('gyrocopter', async (page) => {
-    const { rungs } = assetOf(yard, 'gyrocopter');
+    const { lods } = assetOf(yard, 'gyrocopter');
     const { bounds, sizes, fits, parts, sockets, warnings } = inspection('gyrocopter');
-    assert.ok(readFileSync(rungs[0].model).includes('KHR_texture_basisu'));
-    assert.deepEqual(await trianglesShown(page), [sizes.triangles, rungs[0].triangles]);
+    assert.ok(readFileSync(lods[0].model).includes('KHR_texture_basisu'));
+    assert.deepEqual(await trianglesShown(page), [sizes.triangles, lods[0].triangles]);
     await verdictIs(page, 'passed');
     const first = await picturesOf(page);
     const teal = (picture: Picture) =>
@@ -91,7 +91,7 @@ test('a machine with KTX2 textures stands beside its source, with its hubs, sock
     assert.equal(await page.locator('.overlay > *').count(), 0);
     for (const key of ['f', ']']) await page.keyboard.press(key);
     assert.equal(difference((await picturesOf(page))[0], first[0]), 0);
-    assert.deepEqual(await trianglesShown(page), [sizes.triangles, rungs[1].triangles]);
+    assert.deepEqual(await trianglesShown(page), [sizes.triangles, lods[1].triangles]);
 
     await page.keyboard.press('Space');
     await eventually(async () => assert.notEqual(await readingOf(page, 'rotor_main'), '0°'));
@@ -163,32 +163,32 @@ test('corpus models play a clip that is in no pool, and roll their wheels', corp
   }),
 );
 
-test('without sources the best rung stands in, and a damaged rung says why it is not shown', async () => {
+test('without sources the best LOD stands in, and a damaged LOD says why it is not shown', async () => {
   const copy = copyOf(yard);
-  const { rungs } = assetOf(copy, '__proto__');
-  writeFileSync(rungs[1].model, readFileSync(rungs[1].model).subarray(0, 500));
+  const { lods } = assetOf(copy, '__proto__');
+  writeFileSync(lods[1].model, readFileSync(lods[1].model).subarray(0, 500));
   const own = await startSite({ out: copy.out });
   await browse(tab, own, assetHash('__proto__'), async (page) => {
     await drawn(page);
-    assert.match((await region(page, 'Source').textContent())!, /Rung 256.*The best rung stands in for the source/);
-    assert.match((await region(page, 'Rung').getByRole('alert').textContent())!, /not a whole GLB/);
+    assert.match((await region(page, 'Source').textContent())!, /LOD 256.*The best LOD stands in for the source/);
+    assert.match((await region(page, 'LOD').getByRole('alert').textContent())!, /not a whole GLB/);
     await verdictIs(page, 'failed');
     assert.match((await region(page, 'Failures').textContent())!, /Fix: ./);
     assert.equal(await page.getByRole('button', { name: 'Split' }).count(), 0);
     await page.getByRole('button', { name: /^256/ }).click();
     await drawn(page);
-    assert.deepEqual(await trianglesShown(page), [rungs[0].triangles, rungs[0].triangles]);
+    assert.deepEqual(await trianglesShown(page), [lods[0].triangles, lods[0].triangles]);
   }).finally(() => own.stop());
 });
 
-test('a source that cannot be read shows what the command would say, until it is mended', async () => {
+test('a source that cannot be read shows what the command would say, until it is fixed', async () => {
   const copy = copyOf(yard);
   const path = put(copy.src, 'new.glb', 'not a model');
   const [{ message, remedy }] = json<{ errors: Problem[] }>('inspect', path).errors;
   const own = await startSite(copy);
   await browse(tab, own, assetHash('new'), async (page) => {
     assert.ok((await region(page, 'Source').getByRole('alert').textContent())!.includes(`${message}Fix: ${remedy}`));
-    assert.match((await region(page, 'Rung').textContent())!, /Not built yet.*shipshape build/);
+    assert.match((await region(page, 'LOD').textContent())!, /Not built yet.*shipshape build/);
     put(copy.src, 'new.glb', readFileSync(join(copy.src, '__proto__.glb')));
     await region(page, 'Source').getByText('triangles').waitFor();
     assert.equal(await page.getByRole('alert').count(), 0);

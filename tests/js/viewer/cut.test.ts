@@ -91,7 +91,7 @@ test(
         ['prop_port'],
       );
       await verdictIs(page, 'passed');
-      await region(page, 'Rung').locator('.hub[data-name=prop_port]').waitFor();
+      await region(page, 'LOD').locator('.hub[data-name=prop_port]').waitFor();
     });
   },
 );

@@ -38,14 +38,14 @@ test('every asset has its picture, its sizes and its verdict, under its name as 
   browse(tab, site, '#/', async (page) => {
     const assets = readRelease(yard.src, yard.out);
     assert.ok(oddIds.every((odd) => assets.some(({ id }) => id === odd)));
-    for (const { id, rungs } of assets) {
+    for (const { id, lods } of assets) {
       const card = cardOf(page, id);
       assert.equal(await verdictOf(page, id), 'passed');
       assert.equal(await card.locator('.name').textContent(), id);
-      const kilobytes = Math.round(statSync(rungs[0].model).size / 1000);
+      const kilobytes = Math.round(statSync(lods[0].model).size / 1000);
       assert.equal(
         await card.locator('.sizes').textContent(),
-        `${kilobytes} kB · ${rungs[0].triangles.toLocaleString('en')} triangles`,
+        `${kilobytes} kB · ${lods[0].triangles.toLocaleString('en')} triangles`,
       );
       const picture = await page.request.get(site.origin + (await card.locator('img').getAttribute('src'))!);
       const cover = (await sharp(await picture.body()).stats()).channels[3].mean / 255;
@@ -108,7 +108,7 @@ test('verdicts follow the sources and the builds by themselves', async () => {
 
 test('without sources, a damaged file fails and nothing can be imported', async () => {
   const copy = copyOf(yard);
-  const damaged = assetOf(copy, '__proto__').rungs[1].model;
+  const damaged = assetOf(copy, '__proto__').lods[1].model;
   writeFileSync(damaged, readFileSync(damaged).subarray(0, 500));
   await serving({ out: copy.out }, (own) =>
     browse(tab, own, '#/', async (page) => {

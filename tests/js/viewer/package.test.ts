@@ -109,7 +109,7 @@ test('edits write what the commands write, and undo and redo go through them', (
     assert.equal(await page.locator('img').count(), 0);
   }));
 
-test('the source shows an edit at once, and a build refreshes the rung but keeps the camera and the typing', () =>
+test('the source shows an edit at once, and a build refreshes the LOD but keeps the camera and the typing', () =>
   editing(assetHash('town/cottage'), async (page, folders) => {
     await verdictIs(page, 'passed');
     await page.keyboard.press('ArrowRight');
@@ -120,7 +120,7 @@ test('the source shows an edit at once, and a build refreshes the rung but keeps
     await verdictIs(page, 'stale');
     assert.equal(partOf(folders, 'roof').hidden, true);
     assert.equal(
-      await region(page, 'Rung').locator('code').textContent(),
+      await region(page, 'LOD').locator('code').textContent(),
       `shipshape build ${folders.src} -o ${folders.out} --watch`,
     );
     const [edited, stale] = await picturesOf(page);

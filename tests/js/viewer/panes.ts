@@ -3,10 +3,10 @@ import type { Locator, Page } from 'playwright-core';
 import sharp from 'sharp';
 import { Box3, Vector3 } from 'three';
 
-import { Eye } from '../../../viewer/src/asset/eye.ts';
+import { CameraRig } from '../../../viewer/src/asset/camera-rig.ts';
 import type { Sidecar } from '../release.ts';
 
-export type PaneName = 'Source' | 'Rung';
+export type PaneName = 'Source' | 'LOD';
 
 /** The page then starts paused, and draws only when something changes. */
 export const paused = { reducedMotion: 'reduce' } as const;
@@ -33,9 +33,9 @@ export async function placeOf(
   point: number[],
 ): Promise<{ x: number; y: number }> {
   const { width, height } = (await region(page, 'Source').boundingBox())!;
-  const eye = new Eye();
-  eye.frame(new Box3(new Vector3(...min), new Vector3(...max)));
-  const { x, y } = new Vector3(...point).project(eye.place(width, height));
+  const rig = new CameraRig();
+  rig.frame(new Box3(new Vector3(...min), new Vector3(...max)));
+  const { x, y } = new Vector3(...point).project(rig.place(width, height));
   return { x: ((1 + x) * width) / 2, y: ((1 - y) * height) / 2 };
 }
 
@@ -55,7 +55,7 @@ export interface Picture {
 export async function picturesOf(page: Page): Promise<Picture[]> {
   await drawn(page);
   const shot = await page.screenshot({ style: '.panes, .scale { opacity: 0 }' });
-  const boxes = await Promise.all(['Source', 'Rung'].map((name) => region(page, name).boundingBox()));
+  const boxes = await Promise.all(['Source', 'LOD'].map((name) => region(page, name).boundingBox()));
   const [width, height] = [Math.floor(boxes[0]!.width), Math.floor(boxes[0]!.height)];
   const cut = async (box: (typeof boxes)[0]) => {
     const area = { left: Math.round(box!.x), top: Math.round(box!.y), width, height };

@@ -25,7 +25,7 @@ export interface Site {
   stop(): Promise<void>;
 }
 
-/** For a busy machine. Only a test that fails waits this long, so lower it while you mend one. */
+/** For a busy machine. Only a test that fails waits this long, so lower it while you fix one. */
 const patience_ms = Number(process.env.SHIPSHAPE_TEST_PATIENCE_MS ?? 90_000);
 
 export const quickFlags = ['--textures', 'webp', '--tiers', '256,128'];

@@ -11,17 +11,17 @@ import { type Problem, Refusal } from '../server.ts';
 /** Slow enough that the eye can follow a blade, and see a hub wobble. */
 const spin_deg_s = 150;
 
-/** Assets of one rung each, and the manifest that their paths are from. */
-export interface Shelf {
+/** Assets of one LOD each, and the manifest that their paths are from. */
+export interface AssetSet {
   url: string;
   assets: Map<string, ManifestAsset>;
 }
 
 /** Each asset at that tier, or the nearest below, since a package shows the assets that are placed in it. */
-export function builtShelf({ assets }: Release, tier: number): Shelf {
+export function builtAssets({ assets }: Release, tier: number): AssetSet {
   const narrowed = [...assets].map(([id, { sidecar, animations, models }]): [string, ManifestAsset] => {
-    const rung = models.find((each) => each.tier <= tier) ?? models.at(-1)!;
-    return [id, { sidecar, animations, models: [rung] }];
+    const lod = models.find((each) => each.tier <= tier) ?? models.at(-1)!;
+    return [id, { sidecar, animations, models: [lod] }];
   });
   return { url: outManifest, assets: new Map(narrowed) };
 }
@@ -31,7 +31,7 @@ async function refusalIn(response: Response): Promise<Problem[]> {
   return answer.errors ?? [];
 }
 
-export async function fetchShelf(url: string): Promise<Shelf> {
+export async function fetchAssets(url: string): Promise<AssetSet> {
   const response = await fetch(url);
   if (!response.ok) throw new Refusal(await refusalIn(response));
   return { url, assets: new Map(Object.entries(toManifest(await response.json()).assets)) };
@@ -74,7 +74,7 @@ export class Figure {
   }
 
   /** Where a game would show a fallback, this rejects with the reason. */
-  static async load({ url, assets }: Shelf, id: string, loader: GLTFLoader, random: () => number): Promise<Figure> {
+  static async load({ url, assets }: AssetSet, id: string, loader: GLTFLoader, random: () => number): Promise<Figure> {
     const sidecarUrl = new Downloads(url, fetch).urlOf(assets.get(id)?.sidecar ?? '');
     let sidecar: unknown;
     let refused: Problem[] = [];

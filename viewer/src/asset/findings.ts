@@ -1,4 +1,4 @@
-// What the gate and `inspect` say of an asset, and what its rungs cost.
+// What `verify` and `inspect` say of an asset, and what its LODs cost.
 import { button, type Child, el, section } from '../dom.ts';
 import { problemList } from '../problems.ts';
 import { bytesText, rounded } from '../quantities.ts';
@@ -6,7 +6,7 @@ import type { BuiltAsset } from '../release.ts';
 import type { Inspection, Problem, Verdict } from '../server.ts';
 import { meaningOf } from '../verdict.ts';
 
-/** Several rungs, and both commands, often say the same. */
+/** Several LODs, and both commands, often say the same. */
 const distinct = (problems: Problem[]) => [
   ...new Map(problems.map((problem) => [`${problem.rule} ${problem.message}`, problem])).values(),
 ];
@@ -27,11 +27,11 @@ export function warningsOf(verdict?: Verdict, inspection?: Inspection): Problem[
 }
 
 export function warningSection(warnings: Problem[], verdict?: Verdict): Child {
-  if (warnings.length === 0) return verdict && section('Gate', el('p', { class: 'muted' }, meaningOf(verdict)));
+  if (warnings.length === 0) return verdict && section('Checks', el('p', { class: 'muted' }, meaningOf(verdict)));
   return section('Warnings', problemList(warnings, 'warn'));
 }
 
-export function ladderSection(asset: BuiltAsset | undefined, shown: number | undefined, show: (tier: number) => void) {
+export function lodSection(asset: BuiltAsset | undefined, shown: number | undefined, show: (tier: number) => void) {
   const rows = asset?.models.map(({ tier, triangles, bytes }) =>
     button(
       [
@@ -40,10 +40,10 @@ export function ladderSection(asset: BuiltAsset | undefined, shown: number | und
         el('span', { class: 'bytes' }, bytesText(bytes)),
       ],
       () => show(tier),
-      { 'aria-pressed': tier === shown, 'data-key': `rung ${tier}` },
+      { 'aria-pressed': tier === shown, 'data-key': `LOD ${tier}` },
     ),
   );
-  return rows && section('Rungs', el('div', { class: 'list' }, rows));
+  return rows && section('LODs', el('div', { class: 'list' }, rows));
 }
 
 function table(heads: string[], rows: Child[][]): HTMLElement {

@@ -4,7 +4,7 @@ import type { Sidecar, State } from '../../../runtime/three/src/index.ts';
 import { button, type Child, el, fill, type Props, section } from '../dom.ts';
 import type { Shortcut } from '../keys.ts';
 import { rounded } from '../quantities.ts';
-import type { Act, Cast } from './cast.ts';
+import type { Act, SyncedPlayback } from './synced-playback.ts';
 
 const states: State[] = ['idle', 'walk', 'attack', 'death', 'gather', 'hop', 'special_1', 'special_2', 'special_3'];
 
@@ -32,21 +32,21 @@ export class MotionPanel {
     { keys: [',', '.'], does: 'Previous or next clip', run: (i) => this.#stepClip(i === 0 ? -1 : 1) },
     { keys: ['0'], does: 'Rest pose', run: () => this.#perform({ clip: null, nth: 0 }) },
   ];
-  readonly #cast: Cast;
+  readonly #playback: SyncedPlayback;
   readonly #redraw: () => void;
   readonly #performed: () => void;
   #sidecar?: Sidecar;
   #acts: [Act, HTMLButtonElement][] = [];
   #followers: (() => void)[] = [];
 
-  constructor(cast: Cast, redraw: () => void, performed: () => void) {
-    this.#cast = cast;
+  constructor(playback: SyncedPlayback, redraw: () => void, performed: () => void) {
+    this.#playback = playback;
     this.#redraw = redraw;
     this.#performed = performed;
   }
 
   update(): void {
-    const { lead, act } = this.#cast;
+    const { lead, act } = this.#playback;
     if (lead?.sidecar !== this.#sidecar) {
       this.#sidecar = lead?.sidecar;
       [this.#acts, this.#followers] = [[], []];
@@ -63,12 +63,12 @@ export class MotionPanel {
 
   #perform(act: Act): void {
     this.#performed();
-    this.#cast.perform(act);
+    this.#playback.perform(act);
   }
 
   #stepClip(step: number): void {
     const acts = this.#sidecar ? clipsOf(this.#sidecar).map(({ act }) => act) : [];
-    const now = acts.findIndex((act) => isSame(act, this.#cast.act));
+    const now = acts.findIndex((act) => isSame(act, this.#playback.act));
     const next = acts.at(now < 0 ? Math.min(step, 0) : (now + step) % acts.length);
     if (next) this.#perform(next);
   }
@@ -105,8 +105,8 @@ export class MotionPanel {
   }
 
   #joints(parts: PartEntry[]): HTMLElement | false {
-    const release = button('Let go of all', () => this.#cast.releaseJoints(), { 'data-key': 'release' });
-    this.#followers.push(() => (release.hidden = this.#cast.joints.size === 0));
+    const release = button('Let go of all', () => this.#playback.releaseJoints(), { 'data-key': 'release' });
+    this.#followers.push(() => (release.hidden = this.#playback.joints.size === 0));
     return parts.length > 0 && section('Joints', ...parts.map((part) => this.#joint(part)), release);
   }
 
@@ -114,7 +114,7 @@ export class MotionPanel {
     const isSlide = kind === 'slide';
     const [min, max] = range ?? (isSlide ? [-radius, radius] : [-180, 180]);
     const set = (value: number) => {
-      this.#cast.setJoint(name, value);
+      this.#playback.setJoint(name, value);
       this.#redraw();
     };
     const slider = el('input', {
@@ -128,7 +128,7 @@ export class MotionPanel {
     });
     const reading = el('span', { class: 'reading' });
     this.#followers.push(() => {
-      const value = this.#cast.lead?.unit.getJoint(name) ?? 0;
+      const value = this.#playback.lead?.unit.getJoint(name) ?? 0;
       const text = isSlide ? `${rounded(value, 3)} m` : `${rounded(value, 0)}°`;
       if (text !== reading.textContent) reading.textContent = text;
       if (slider.valueAsNumber !== value) slider.valueAsNumber = value;

@@ -1,4 +1,4 @@
-// The page of one asset: its source beside a rung, with a panel to inspect it or to edit it.
+// The page of one asset: its source beside a LOD, with a panel to inspect it or to edit it.
 import './asset.css';
 
 import { button, el, emptyState, fill } from '../dom.ts';
@@ -11,8 +11,8 @@ import { commandBox, problemsOf } from '../problems.ts';
 import { countText } from '../quantities.ts';
 import { type Inspection, type Problem, server, type Sources, type Verdict } from '../server.ts';
 import { verdictBadge } from '../verdict.ts';
-import { Cast } from './cast.ts';
-import { failureSection, ladderSection, measureSections, warningSection, warningsOf } from './findings.ts';
+import { SyncedPlayback } from './synced-playback.ts';
+import { failureSection, lodSection, measureSections, warningSection, warningsOf } from './findings.ts';
 import { MotionPanel } from './motion.ts';
 import { viewControls } from './toolbar.ts';
 import { Versions } from './versions.ts';
@@ -22,11 +22,11 @@ type Kind = Sources['assets'][number]['kind'];
 
 class AssetPage implements MountedPage {
   readonly title: string;
-  readonly #cast = new Cast(() => this.#restaged());
-  readonly #viewport = new Viewport(this.#cast);
-  readonly #controls = viewControls(this.#cast, this.#viewport);
+  readonly #playback = new SyncedPlayback(() => this.#restaged());
+  readonly #viewport = new Viewport(this.#playback);
+  readonly #controls = viewControls(this.#playback, this.#viewport);
   readonly #motion = new MotionPanel(
-    this.#cast,
+    this.#playback,
     () => this.#viewport.invalidate(),
     () => this.#setEditing(false),
   );
@@ -34,9 +34,9 @@ class AssetPage implements MountedPage {
   readonly #badges = el('div', { class: 'row' });
   readonly #tabs = el('div', { class: 'tabs segmented', role: 'group', 'aria-label': 'Panel' });
   readonly #failures = el('div');
-  readonly #ladder = el('div');
+  readonly #lodTable = el('div');
   readonly #findings = el('div');
-  readonly #inspector = el('div', {}, this.#failures, this.#ladder, this.#motion.element, this.#findings);
+  readonly #inspector = el('div', {}, this.#failures, this.#lodTable, this.#motion.element, this.#findings);
   readonly #workspace: HTMLElement;
   readonly #missing: HTMLElement;
   #kind?: Kind;
@@ -47,7 +47,7 @@ class AssetPage implements MountedPage {
 
   constructor(root: HTMLElement, context: Context) {
     const id = (this.title = context.argument);
-    this.#versions = new Versions(context, this.#cast, this.#viewport);
+    this.#versions = new Versions(context, this.#playback, this.#viewport);
     this.#viewport.onDrawn = () => this.#motion.follow();
     this.#viewport.onPick = (hit) => this.#viewport.isEditing && this.#editor?.pick(hit);
     const heading = el('header', { class: 'heading' }, el('h1', {}, id), this.#badges, this.#tabs);
@@ -73,7 +73,7 @@ class AssetPage implements MountedPage {
     return [
       ...(editor && isEditing ? editor.shortcuts : []),
       ...(editor ? [{ keys: ['E'], does: 'Edit, or inspect', run: () => this.#setEditing(!isEditing) }] : []),
-      { keys: ['[', ']'], does: 'Better or lighter rung', run: (i) => this.#stepRung(i === 0 ? -1 : 1) },
+      { keys: ['[', ']'], does: 'Better or lighter LOD', run: (i) => this.#stepLod(i === 0 ? -1 : 1) },
       ...this.#motion.shortcuts,
       ...this.#controls.shortcuts,
     ];
@@ -89,7 +89,7 @@ class AssetPage implements MountedPage {
     this.#round++;
     this.#versions.abandon();
     this.#editor?.dispose();
-    this.#cast.dispose();
+    this.#playback.dispose();
     this.#viewport.dispose();
   }
 
@@ -102,7 +102,7 @@ class AssetPage implements MountedPage {
     if (round !== this.#round) return;
     const kind = errors.length > 0 ? this.#kind : sources?.assets.find((asset) => asset.id === id)?.kind;
     versions.hasSource = kind !== undefined;
-    this.#missing.hidden = versions.hasSource || versions.rungs.length > 0;
+    this.#missing.hidden = versions.hasSource || versions.lods.length > 0;
     this.#workspace.hidden = !this.#missing.hidden;
     if (this.#workspace.hidden) return;
     const due = kind === this.#kind ? this.#due : { built: true, sources: true };
@@ -110,8 +110,8 @@ class AssetPage implements MountedPage {
     this.#due = { built: false, sources: false };
     if (due.sources || !versions.hasSource) void versions.loadSource();
     if (due.sources) this.#editor?.reload?.();
-    if (due.built) void versions.loadRung();
-    this.#showLadder();
+    if (due.built) void versions.loadLod();
+    this.#showLods();
 
     const [verdict, inspection] = await Promise.all([
       server.verdict(id).catch(noting),
@@ -135,29 +135,29 @@ class AssetPage implements MountedPage {
     fill(this.#failures, failureSection(verdict, errors));
     fill(this.#findings, warningSection(warnings, verdict), inspection && measureSections(inspection));
     const { buildCommand = '' } = this.#versions.context.status;
-    const advice = el('p', {}, el('b', {}, 'This rung is older than the source.'), ' To keep it fresh, run:');
+    const advice = el('p', {}, el('b', {}, 'This LOD is older than the source.'), ' To keep it fresh, run:');
     fill(this.#viewport.panes[1].footer, verdict?.verdict === 'stale' && [advice, commandBox(buildCommand)]);
     this.#viewport.marks.fits = inspection?.fits ?? [];
     this.#viewport.invalidate();
   }
 
-  #showLadder(): void {
-    const { context, rung } = this.#versions;
+  #showLods(): void {
+    const { context, lod } = this.#versions;
     fill(
-      this.#ladder,
-      ladderSection(context.release.assets.get(this.title), rung?.tier, (tier) => this.#chooseRung(tier)),
+      this.#lodTable,
+      lodSection(context.release.assets.get(this.title), lod?.tier, (tier) => this.#chooseLod(tier)),
     );
   }
 
-  #chooseRung(tier: number): void {
+  #chooseLod(tier: number): void {
     void this.#versions.choose(tier);
-    this.#showLadder();
+    this.#showLods();
   }
 
-  #stepRung(step: number): void {
-    const { rungs, rung } = this.#versions;
-    const next = rung && rungs[rungs.indexOf(rung) + step];
-    if (next) this.#chooseRung(next.tier);
+  #stepLod(step: number): void {
+    const { lods, lod } = this.#versions;
+    const next = lod && lods[lods.indexOf(lod) + step];
+    if (next) this.#chooseLod(next.tier);
   }
 
   #setKind(kind: Kind | undefined): void {
@@ -167,7 +167,7 @@ class AssetPage implements MountedPage {
     this.#editor?.element.remove();
     const versions = this.#versions;
     versions.preview = undefined;
-    const bench: Bench = { id: this.title, cast: this.#cast, viewport: this.#viewport, versions };
+    const bench: Bench = { id: this.title, playback: this.#playback, viewport: this.#viewport, versions };
     const canEdit = kind !== undefined && versions.context.status.editable;
     this.#editor = !canEdit ? undefined : kind === 'model' ? new CutEditor(bench) : new PackageEditor(bench);
     if (this.#editor) this.#inspector.after(this.#editor.element);
@@ -191,7 +191,7 @@ class AssetPage implements MountedPage {
       });
     fill(this.#tabs, editor && [tab('Inspect', false), tab(editor.name, true)]);
     if (editor) editor.element.hidden = !isEditing;
-    this.#cast.hold(isEditing ? (this.#versions.preview ? 'turning' : 'still') : undefined);
+    this.#playback.hold(isEditing ? (this.#versions.preview ? 'turning' : 'still') : undefined);
   }
 
   #restaged(): void {

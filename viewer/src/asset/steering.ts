@@ -1,12 +1,12 @@
 // Moves the camera by pointer and by keyboard.
 import type { Shortcut } from '../keys.ts';
-import type { Eye } from './eye.ts';
+import type { CameraRig } from './camera-rig.ts';
 
 /** A press that moves no further than this is a click. */
 const slop_px = 4;
 
 export interface Steered {
-  eye: Eye;
+  cameraRig: CameraRig;
   invalidate(): void;
   /** Something else has the pointer. */
   isGrabbed: boolean;
@@ -31,10 +31,10 @@ export function steerByPointer(canvas: HTMLElement, view: Steered): void {
     const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
     const other = [...pointers.values()].find((each) => each !== event);
     if (other) {
-      view.eye.zoom(gap(event, other) / gap(last, other) || 1);
-      view.eye.pan(right / 2, down / 2);
-    } else if (event.shiftKey || event.buttons !== 1) view.eye.pan(right, down);
-    else view.eye.turn(-0.4 * right, 0.4 * down);
+      view.cameraRig.zoom(gap(event, other) / gap(last, other) || 1);
+      view.cameraRig.pan(right / 2, down / 2);
+    } else if (event.shiftKey || event.buttons !== 1) view.cameraRig.pan(right, down);
+    else view.cameraRig.turn(-0.4 * right, 0.4 * down);
     view.invalidate();
   };
   canvas.onpointerup = (event) => {
@@ -45,7 +45,7 @@ export function steerByPointer(canvas: HTMLElement, view: Steered): void {
   canvas.oncontextmenu = (event) => event.preventDefault();
   const onWheel = (event: WheelEvent) => {
     event.preventDefault();
-    view.eye.zoom(Math.exp(-event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0015 : 0.05)));
+    view.cameraRig.zoom(Math.exp(-event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0015 : 0.05)));
     view.invalidate();
   };
   canvas.addEventListener('wheel', onWheel, { passive: false });
@@ -61,7 +61,7 @@ export const ways = [
 
 export function steeringShortcuts(view: Steered): Shortcut[] {
   const arrows = ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];
-  const { eye } = view;
+  const { cameraRig } = view;
   const shortcut = (keys: string[], does: string, move: (index: number) => void): Shortcut => ({
     keys,
     does,
@@ -71,12 +71,12 @@ export function steeringShortcuts(view: Steered): Shortcut[] {
     },
   });
   return [
-    shortcut(arrows, 'Orbit', (i) => eye.turn(15 * ways[i][0], -10 * ways[i][1])),
+    shortcut(arrows, 'Orbit', (i) => cameraRig.turn(15 * ways[i][0], -10 * ways[i][1])),
     shortcut(
       arrows.map((key) => `Shift+${key}`),
       'Pan',
-      (i) => eye.pan(20 * ways[i][0], 20 * ways[i][1]),
+      (i) => cameraRig.pan(20 * ways[i][0], 20 * ways[i][1]),
     ),
-    shortcut(['+', '=', '-'], 'Zoom', (i) => eye.zoom(i < 2 ? Math.SQRT2 : Math.SQRT1_2)),
+    shortcut(['+', '=', '-'], 'Zoom', (i) => cameraRig.zoom(i < 2 ? Math.SQRT2 : Math.SQRT1_2)),
   ];
 }

@@ -1,6 +1,6 @@
 import { button, checkbox, el } from '../dom.ts';
 import type { Shortcut } from '../keys.ts';
-import type { Cast } from './cast.ts';
+import type { SyncedPlayback } from './synced-playback.ts';
 import { steeringShortcuts } from './steering.ts';
 import type { Viewport } from './viewport.ts';
 
@@ -11,8 +11,8 @@ export interface ViewControls {
 }
 
 /** The controls for how an asset is looked at. */
-export function viewControls(cast: Cast, viewport: Viewport): ViewControls {
-  const { eye, marks } = viewport;
+export function viewControls(playback: SyncedPlayback, viewport: Viewport): ViewControls {
+  const { cameraRig, marks } = viewport;
   const changing = (change: () => unknown) => () => {
     change();
     update();
@@ -20,13 +20,13 @@ export function viewControls(cast: Cast, viewport: Viewport): ViewControls {
   };
   const play = button(
     '',
-    changing(() => (cast.isPlaying = !cast.isPlaying)),
+    changing(() => (playback.isPlaying = !playback.isPlaying)),
     { class: 'play', title: 'Space' },
   );
   const cameras = ['Orbit', 'Game size'].map((name, i) =>
     button(
       name,
-      changing(() => (eye.isGame = i === 1)),
+      changing(() => (cameraRig.isGame = i === 1)),
       { title: 'G' },
     ),
   );
@@ -44,8 +44,8 @@ export function viewControls(cast: Cast, viewport: Viewport): ViewControls {
     ),
   );
   function update(): void {
-    play.textContent = cast.isPlaying ? 'Pause' : 'Play';
-    cameras.forEach((camera, i) => (camera.ariaPressed = String(eye.isGame === (i === 1))));
+    play.textContent = playback.isPlaying ? 'Pause' : 'Play';
+    cameras.forEach((camera, i) => (camera.ariaPressed = String(cameraRig.isGame === (i === 1))));
   }
   update();
   const camera = el('div', { class: 'segmented', role: 'group', 'aria-label': 'Camera' }, cameras);
@@ -62,7 +62,7 @@ export function viewControls(cast: Cast, viewport: Viewport): ViewControls {
     shortcuts: [
       ...steeringShortcuts(viewport),
       { keys: ['F'], does: 'Frame the asset', run: () => viewport.frame() },
-      { keys: ['G'], does: 'Game size, or orbit', run: changing(() => (eye.isGame = !eye.isGame)) },
+      { keys: ['G'], does: 'Game size, or orbit', run: changing(() => (cameraRig.isGame = !cameraRig.isGame)) },
       { keys: ['Space'], does: 'Pause or play', run: () => play.click() },
       { keys: ['A'], does: 'Axes and hubs', run: () => axes.control?.click() },
       { keys: ['S'], does: 'Sockets', run: () => sockets.control?.click() },

@@ -15,8 +15,8 @@ import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { el } from '../dom.ts';
 import { rounded } from '../quantities.ts';
 import { backdrop, Stage } from '../stage.ts';
-import type { Cast } from './cast.ts';
-import { Eye } from './eye.ts';
+import type { SyncedPlayback } from './synced-playback.ts';
+import { CameraRig } from './camera-rig.ts';
 import { Ground } from './ground.ts';
 import type { Marks } from './overlay.ts';
 import { Pane } from './pane.ts';
@@ -35,9 +35,9 @@ function dullMetals({ scene }: Partial<GLTF>): null {
 
 /** The two panes, drawn in turn on one canvas with one camera. */
 export class Viewport implements Steered {
-  readonly panes = [new Pane('Source'), new Pane('Rung')] as const;
+  readonly panes = [new Pane('Source'), new Pane('LOD')] as const;
   readonly element = el('div', { class: 'viewport' });
-  readonly eye = new Eye();
+  readonly cameraRig = new CameraRig();
   readonly marks: Marks = { axes: true, sockets: true, fits: [] };
   /** What is in this is seen only in the source's pane. */
   readonly tools = new Group();
@@ -49,18 +49,18 @@ export class Viewport implements Steered {
   onDrawn?: () => void;
   /** A click in the source's pane, on a mesh or on nothing. */
   onPick?: (hit?: Intersection) => void;
-  readonly #cast: Cast;
+  readonly #playback: SyncedPlayback;
   readonly #ktx2: KTX2Loader;
   readonly #ground = new Ground();
   readonly #scale = el('p', { class: 'scale' });
-  /** The rung may come first, and be an older shape than the source. */
-  #framed?: 'source' | 'rung';
+  /** The LOD may come first, and be an older shape than the source. */
+  #framed?: 'source' | 'lod';
 
-  constructor(cast: Cast) {
-    this.#cast = cast;
+  constructor(playback: SyncedPlayback) {
+    this.#playback = playback;
     this.element.append(el('div', { class: 'panes' }, this.panes[0].element, this.panes[1].element), this.#scale);
     const { canvas, scene, renderer } = (this.stage = new Stage(this.element, (seconds) => this.#draw(seconds)));
-    Object.assign(canvas, { tabIndex: 0, ariaLabel: 'The source and the rung in 3D. Arrow keys orbit.' });
+    Object.assign(canvas, { tabIndex: 0, ariaLabel: 'The source and the LOD in 3D. Arrow keys orbit.' });
     scene.add(this.#ground, this.tools);
     this.#ktx2 = new KTX2Loader().detectSupport(renderer);
     this.loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setKTX2Loader(this.#ktx2);
@@ -79,10 +79,10 @@ export class Viewport implements Steered {
   }
 
   frame(): void {
-    const bounds = this.#cast.lead?.bounds;
+    const bounds = this.#playback.lead?.bounds;
     if (!bounds) return;
-    this.#framed = this.#cast.figures[0] ? 'source' : 'rung';
-    this.eye.frame(bounds);
+    this.#framed = this.#playback.figures[0] ? 'source' : 'lod';
+    this.cameraRig.frame(bounds);
     this.#ground.fit(bounds);
     this.invalidate();
   }
@@ -102,11 +102,11 @@ export class Viewport implements Steered {
 
   /** In shares of the source's pane, from its top left. */
   pickAt(x: number, y: number): void {
-    const figure = this.#cast.figures[0];
+    const figure = this.#playback.figures[0];
     if (!figure || Math.min(x, y) < 0 || Math.max(x, y) > 1) return;
     const { z: width, w: height } = this.areaOf(this.panes[0]);
     const caster = new Raycaster();
-    caster.setFromCamera(new Vector2(2 * x - 1, 1 - 2 * y), this.eye.place(width, height));
+    caster.setFromCamera(new Vector2(2 * x - 1, 1 - 2 * y), this.cameraRig.place(width, height));
     const meshes: Mesh[] = [];
     // Lines and points would be hit from a metre away.
     figure.holder.traverse((object) => (object as Mesh).isMesh && meshes.push(object as Mesh));
@@ -119,21 +119,21 @@ export class Viewport implements Steered {
   }
 
   #draw(seconds: number): boolean {
-    const { eye, panes } = this;
+    const { cameraRig, panes } = this;
     const { renderer, scene } = this.stage;
-    if (!this.#framed || (this.#framed === 'rung' && this.#cast.figures[0])) this.frame();
+    if (!this.#framed || (this.#framed === 'lod' && this.#playback.figures[0])) this.frame();
     const areas = panes.map((pane) => this.areaOf(pane));
     const { z: width, w: height } = areas[0];
-    const camera = eye.place(width, height);
-    this.#cast.advance(seconds, camera);
-    (scene.background as Color).set(eye.isGame ? grass : backdrop);
-    this.#ground.scale.setScalar(eye.isGame ? 5 : 1);
+    const camera = cameraRig.place(width, height);
+    this.#playback.advance(seconds, camera);
+    (scene.background as Color).set(cameraRig.isGame ? grass : backdrop);
+    this.#ground.scale.setScalar(cameraRig.isGame ? 5 : 1);
     // At game size, the names would hide the unit.
-    const marks = eye.isGame ? undefined : { ...this.marks, sockets: this.marks.sockets && !this.isEditing };
+    const marks = cameraRig.isGame ? undefined : { ...this.marks, sockets: this.marks.sockets && !this.isEditing };
     renderer.setScissorTest(true);
     panes.forEach((pane, side) => {
-      const figure = this.#cast.figures[side];
-      this.tools.visible = side === 0 && !eye.isGame;
+      const figure = this.#playback.figures[side];
+      this.tools.visible = side === 0 && !cameraRig.isGame;
       this.#ground.visible = figure !== undefined;
       if (figure) scene.add(figure.holder);
       renderer.setViewport(areas[side]);
@@ -144,9 +144,9 @@ export class Viewport implements Steered {
       pane.showClip(figure?.unit.clip);
     });
     const grid = `Grid ${rounded(this.#ground.step_m, 6)} m`;
-    const scale = eye.isGame ? `${Math.round(eye.gameHeight_px)} px tall` : this.#framed ? grid : '';
+    const scale = cameraRig.isGame ? `${Math.round(cameraRig.gameHeight_px)} px tall` : this.#framed ? grid : '';
     if (scale !== this.#scale.textContent) this.#scale.textContent = scale;
     this.onDrawn?.();
-    return this.#cast.isMoving;
+    return this.#playback.isMoving;
   }
 }

@@ -9,7 +9,7 @@ import type { Shortcut } from '../keys.ts';
 import { errorBox, problemList } from '../problems.ts';
 import { countText } from '../quantities.ts';
 import { type Cut, server } from '../server.ts';
-import { Aim } from './aim.ts';
+import { Crosshair } from './crosshair.ts';
 import type { Bench, Editor } from './editor.ts';
 import { Tint } from './tint.ts';
 
@@ -20,7 +20,7 @@ export class CutEditor implements Editor {
   readonly element: HTMLElement;
   readonly shortcuts: Shortcut[];
   readonly #bench: Bench;
-  readonly #aim: Aim;
+  readonly #aim: Crosshair;
   readonly #tint = new Tint(0xff6a1a, true);
   readonly #form = el('div');
   readonly #outcome = el('div', { class: 'stack', role: 'status' });
@@ -30,7 +30,7 @@ export class CutEditor implements Editor {
 
   constructor(bench: Bench) {
     this.#bench = bench;
-    this.#aim = new Aim(bench.viewport);
+    this.#aim = new Crosshair(bench.viewport);
     this.element = el('div', {}, section('Split a part', this.#form, this.#outcome));
     this.shortcuts = [
       ...this.#aim.shortcuts,
@@ -53,7 +53,7 @@ export class CutEditor implements Editor {
   }
 
   restaged(): void {
-    const source = this.#bench.cast.figures[0];
+    const source = this.#bench.playback.figures[0];
     this.#tint.apply(this.#trial && source?.unit.part(this.#trial.part.name));
   }
 
@@ -73,14 +73,14 @@ export class CutEditor implements Editor {
   /** Shows that cut in the source's pane, or the source itself again. */
   async #try(cut?: Cut): Promise<void> {
     if (this.#isDisposed) return;
-    const { versions, cast, viewport } = this.#bench;
+    const { versions, playback, viewport } = this.#bench;
     this.#trial = cut;
     this.#aim.element.hidden = true;
     versions.preview = cut?.preview;
     await versions.loadSource();
     if (this.#isDisposed || !viewport.isEditing) return;
-    cast.isPlaying ||= cut !== undefined;
-    cast.hold(cut ? 'turning' : 'still');
+    playback.isPlaying ||= cut !== undefined;
+    playback.hold(cut ? 'turning' : 'still');
   }
 
   #discard(): void {

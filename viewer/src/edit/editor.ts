@@ -1,6 +1,6 @@
 import type { Intersection } from 'three';
 
-import type { Cast } from '../asset/cast.ts';
+import type { SyncedPlayback } from '../asset/synced-playback.ts';
 import type { Versions } from '../asset/versions.ts';
 import type { Viewport } from '../asset/viewport.ts';
 import type { Shortcut } from '../keys.ts';
@@ -8,7 +8,7 @@ import type { Shortcut } from '../keys.ts';
 /** What an editor has of the asset's page. */
 export interface Bench {
   id: string;
-  cast: Cast;
+  playback: SyncedPlayback;
   viewport: Viewport;
   versions: Versions;
 }

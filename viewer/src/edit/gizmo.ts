@@ -51,7 +51,7 @@ export class Gizmo {
   constructor(viewport: Viewport, dragged: (entry: Entry, change: Change) => void) {
     this.#viewport = viewport;
     const { canvas } = viewport.stage;
-    const controls = (this.#controls = new TransformControls(viewport.eye.orbit, canvas));
+    const controls = (this.#controls = new TransformControls(viewport.cameraRig.orbit, canvas));
     viewport.tools.add(controls.getHelper());
     controls.addEventListener('change', () => viewport.invalidate());
     let before: Pose;
@@ -95,7 +95,7 @@ export class Gizmo {
 
   readonly #fitPane = () => {
     this.#controls.viewport = this.#viewport.areaOf(this.#viewport.panes[0]);
-    this.#controls.enabled = !this.#viewport.eye.isGame;
+    this.#controls.enabled = !this.#viewport.cameraRig.isGame;
   };
 
   #changeBetween(before: Pose, after: Pose): Change {

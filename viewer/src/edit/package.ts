@@ -61,7 +61,7 @@ export class PackageEditor implements Editor {
     this.#bench = bench;
     this.#gizmo = new Gizmo(bench.viewport, ({ id }, change) => {
       // The drag has moved the part on screen, where it must not stay if that is refused.
-      void this.#save(id, () => change).then((isSaved) => isSaved || this.#isDisposed || bench.cast.restage());
+      void this.#save(id, () => change).then((isSaved) => isSaved || this.#isDisposed || bench.playback.restage());
     });
     const history = el('div', { class: 'row' }, this.#undo, this.#redo, el('span', { class: 'spacer' }), this.#replace);
     this.element = el('div', {}, section('Parts', this.#tree.element, history), this.#formHolder, this.#outcome);
@@ -105,7 +105,7 @@ export class PackageEditor implements Editor {
   }
 
   #objectOf({ id, role }: Entry): Object3D | undefined {
-    const unit = this.#bench.cast.figures[0]?.unit;
+    const unit = this.#bench.playback.figures[0]?.unit;
     if (role !== 'placement') return role === 'part' ? unit?.packagePart(id)?.object : undefined;
     return unit?.placements.find(({ placement }) => placement?.id === id)?.parent ?? undefined;
   }

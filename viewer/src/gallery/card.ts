@@ -6,7 +6,7 @@ import { outUrl } from '../release.ts';
 import { linkTo } from '../routes.ts';
 import { server } from '../server.ts';
 import { verdictBadge } from '../verdict.ts';
-import { likenessOf } from './likeness.ts';
+import { likenessOf } from './thumbnail.ts';
 
 /** `built` is an asset whose source is not known. */
 export type Kind = 'model' | 'package' | 'scene' | 'sprite' | 'built';
@@ -22,7 +22,7 @@ export class Card {
   /** Each is what the picture or the verdict depends on: as it now is, and as it was when last asked for. */
   #wanted = { picture: '', verdict: '' };
   readonly #asked = { picture: '', verdict: '' };
-  #isBare = false;
+  #isEmptyPivot = false;
 
   constructor(id: string, kind: Kind) {
     this.id = id;
@@ -58,7 +58,7 @@ export class Card {
       : best
         ? `${bytesText(best.bytes)} · ${countText(best.triangles, 'triangle')}`
         : 'Source only';
-    this.#isBare = this.kind === 'scene' || best?.triangles === 0;
+    this.#isEmptyPivot = this.kind === 'scene' || best?.triangles === 0;
     // A built file's name has its hash.
     const picture = sprite?.path ?? best?.path ?? status.srcStamp;
     this.#wanted = { picture, verdict: `${status.outStamp} ${status.srcStamp}` };
@@ -73,7 +73,7 @@ export class Card {
   }
 
   async #fetchPicture(stamp: string): Promise<HTMLElement> {
-    if (this.#isBare) return el('span', { class: 'muted' }, 'No mesh of its own');
+    if (this.#isEmptyPivot) return el('span', { class: 'muted' }, 'No mesh of its own');
     try {
       if (this.kind === 'sprite') return await likenessOf(outUrl(stamp));
       const image = el('img', { src: server.pictureUrl(this.id, stamp), alt: '', draggable: false });

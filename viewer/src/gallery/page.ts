@@ -10,7 +10,7 @@ import { countText } from '../quantities.ts';
 import { linkTo } from '../routes.ts';
 import { server, type Sources } from '../server.ts';
 import { Card, type Kind } from './card.ts';
-import { Chores } from './chores.ts';
+import { LazyLoader } from './lazy-loader.ts';
 
 /** So that coming back finds it as it was left. */
 const memory = { query: '', id: '' };
@@ -40,7 +40,7 @@ class Gallery implements MountedPage {
   readonly #grid = el('div', { class: 'grid' });
   readonly #nothing = el('div', { class: 'nothing' });
   readonly #scroller = el('div', { class: 'gallery' }, this.#problems, this.#grid, this.#nothing);
-  readonly #chores = new Chores(this.#scroller);
+  readonly #loader = new LazyLoader(this.#scroller);
   #context: Context;
   /** By kind and id, in order. */
   #cards = new Map<string, Card>();
@@ -89,7 +89,7 @@ class Gallery implements MountedPage {
 
   dispose(): void {
     this.#round++;
-    this.#chores.dispose();
+    this.#loader.dispose();
   }
 
   async #list(): Promise<void> {
@@ -106,12 +106,12 @@ class Gallery implements MountedPage {
     for (const [id, kind] of listed.sort(([a], [b]) => byName.compare(a, b))) {
       const key = `${kind} ${id}`;
       const card = before.get(key) ?? new Card(id, kind);
-      if (!before.delete(key)) this.#chores.add(card);
+      if (!before.delete(key)) this.#loader.add(card);
       card.update(this.#context);
       this.#cards.set(key, card);
     }
     for (const card of before.values()) {
-      this.#chores.remove(card);
+      this.#loader.remove(card);
       card.element.remove();
     }
     // A card that stays is not moved, or it would lose the focus.
@@ -129,7 +129,7 @@ class Gallery implements MountedPage {
     const problems = [...(fault ? [fault] : []), ...(sources?.problems ?? [])];
     fill(this.#problems, problems.length > 0 && problemList(problems, 'warn'));
     this.#filter();
-    this.#chores.run();
+    this.#loader.run();
   }
 
   #filter(): void {

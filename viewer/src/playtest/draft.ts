@@ -78,7 +78,7 @@ export class Draft {
     return Object.fromEntries(Object.entries(merged).filter(([key]) => key !== 'id' && key !== 'baseId'));
   }
 
-  /** What it would be without those. Unlike `resolve`, it has an answer for a file with mistakes, so they can be mended. */
+  /** What it would be without those. Unlike `resolve`, it has an answer for a file with mistakes, so they can be fixed. */
   inherited(id: string): Definition {
     const line = this.#lineOf(id);
     const root = this.#baseOf(line.at(-1)!);

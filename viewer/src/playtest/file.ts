@@ -47,7 +47,7 @@ export class PlayDocument {
   /** The server refuses if the file has changed since it was read. */
   async save(): Promise<void> {
     if (!this.source)
-      throw new Error('.play.json could not be read, so it is not replaced. Mend it, and read it again.');
+      throw new Error('.play.json could not be read, so it is not replaced. Fix it, and read it again.');
     const sent = JSON.parse(JSON.stringify(this.draft.play, refuseRounded)) as object;
     this.source = await server.savePlay(sent, this.source.stamp);
     this.#saves++;

@@ -13,7 +13,7 @@ export interface Plan {
 
 export interface Fault {
   message: string;
-  /** The definition to show, and the `data-key` of the control to mend it in. */
+  /** The definition to show, and the `data-key` of the control to fix it in. */
   id?: string;
   control?: string;
 }

@@ -3,10 +3,10 @@ import { freeSheet } from './batch.ts';
 import type { SheetImage } from './drawing.ts';
 import type { SpriteData, SpriteEvent, SpriteMode } from './format.ts';
 import { sequencesOf } from './pose.ts';
-import { Repertoire, toSpriteData } from './repertoire.ts';
+import { SpriteIndex, toSpriteData } from './sprite-index.ts';
 
 /** For the kit alone, so it is not exported from the package. */
-export const repertoire = Symbol('repertoire');
+export const spriteIndex = Symbol('repertoire');
 
 export interface SpriteTiming {
   ticks: number;
@@ -19,14 +19,14 @@ export class SpriteArt {
   readonly data: Readonly<SpriteData>;
   /** For errors: its URL, if it was loaded. */
   readonly name: string;
-  readonly [repertoire]: Repertoire;
+  readonly [spriteIndex]: SpriteIndex;
   #ownImages: ImageBitmap[] = [];
 
   /** From parsed data, and an image for each sheet, which stays yours. Throws if the data is unsound. */
   constructor(data: SpriteData, images: SheetImage[], name = 'a sprite') {
     this.data = data;
     this.name = name;
-    this[repertoire] = this.#blamed(() => new Repertoire(data, images));
+    this[spriteIndex] = this.#blamed(() => new SpriteIndex(data, images));
   }
 
   /** Fetches a `.sprite.json` and its sheets. It rejects with an error that names the file at fault. */
@@ -49,25 +49,25 @@ export class SpriteArt {
 
   /** The rows of its data, one for each animation, and those that were added. */
   get modes(): ReadonlyMap<string, Readonly<SpriteMode>> {
-    return new Map([...this[repertoire].modes].map(([name, { row }]) => [name, row]));
+    return new Map([...this[spriteIndex].modes].map(([name, { row }]) => [name, row]));
   }
 
   /** Adds or replaces a row, for later calls of `play`. */
   addMode(name: string, row: SpriteMode): void {
-    this.#blamed(() => this[repertoire].addMode(name, row));
+    this.#blamed(() => this[spriteIndex].addMode(name, row));
   }
 
   /** Of a mode's first view, so that no camera changes it. Undefined if it has no animation. */
   timing(mode: string, inWater = false): SpriteTiming | undefined {
-    const found = this[repertoire].modes.get(mode);
+    const found = this[spriteIndex].modes.get(mode);
     if (!found?.animation) return undefined;
-    const [{ ticks, loops, events }] = sequencesOf(this[repertoire], found, inWater);
+    const [{ ticks, loops, events }] = sequencesOf(this[spriteIndex], found, inWater);
     return { ticks, loops, events };
   }
 
   /** Frees its textures and images. Dispose its units first. */
   dispose(): void {
-    for (const sheet of this[repertoire].sheets) freeSheet(sheet);
+    for (const sheet of this[spriteIndex].sheets) freeSheet(sheet);
     for (const image of this.#ownImages.splice(0)) image.close();
   }
 

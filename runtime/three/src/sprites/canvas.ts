@@ -2,7 +2,7 @@
 import type { Camera, Object3D } from 'three';
 
 import type { Box, Sheet, Tile } from './drawing.ts';
-import { boxOf, layOut, Lens } from './layout.ts';
+import { boxOf, layOut, Projection } from './layout.ts';
 
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
@@ -78,7 +78,7 @@ export function drawSprites(context: Context, root: Object3D, camera: Camera): v
   root.updateWorldMatrix(true, true);
   camera.updateWorldMatrix(true, false);
   const box: Box = { x: 0, y: 0, w: 0, h: 0 };
-  const figures = layOut(root, new Lens(camera, context.canvas.width, context.canvas.height));
+  const figures = layOut(root, new Projection(camera, context.canvas.width, context.canvas.height));
   context.save();
   context.resetTransform();
   context.imageSmoothingEnabled = false;

@@ -1,5 +1,5 @@
 // Chooses depths at which the depth buffer gives the painter's order, whichever sheet is drawn first.
-import type { Figure, Lens } from './layout.ts';
+import type { Figure, Projection } from './layout.ts';
 
 /** The picture is cut into this many patches each way. Only units that share a patch push each other forward. */
 const side = 64;
@@ -12,27 +12,27 @@ const leastSlope = 0.25;
 export class Depths {
   readonly #depths = new Float64Array(side * side);
   readonly #ranks = new Float64Array(side * side);
-  #lens!: Lens;
+  #projection!: Projection;
   #left = 0;
   #top = 0;
   #right = 0;
   #bottom = 0;
 
-  begin(lens: Lens): void {
-    this.#lens = lens;
+  begin(projection: Projection): void {
+    this.#projection = projection;
     this.#depths.fill(Infinity);
   }
 
   /** The least distance that the buffer surely tells apart at that depth, whether it is plain, reversed or logarithmic. */
   step(depth: number): number {
-    const { near, far, isPerspective } = this.#lens;
+    const { near, far, isPerspective } = this.#projection;
     const plain = isPerspective ? depth * depth * (1 / near - 1 / far) : far - near;
     return stepShare * Math.max(plain, (isPerspective ? 16 : 2) * Math.abs(depth));
   }
 
   /** The furthest depth at which level ground through a figure's anchor hides none of it. */
   clearOfGround({ pose, depth, size, down, unit }: Figure): number {
-    const { camera, isPerspective } = this.#lens;
+    const { camera, isPerspective } = this.#projection;
     const m = camera.matrixWorld.elements;
     // Snapping may have moved it down by half a pixel.
     const under = (pose.drawing.bottom + 0.5 / down) * size * Math.abs(m[5]);
@@ -42,7 +42,7 @@ export class Depths {
 
   /** Begins a unit that covers these pixels. Gives `depth`, or as much less as puts it over all that is there. */
   open(left: number, top: number, right: number, bottom: number, depth: number, rank: number): number {
-    const { width_px, height_px } = this.#lens;
+    const { width_px, height_px } = this.#projection;
     this.#left = Math.max(Math.floor((left * side) / width_px), 0);
     this.#top = Math.max(Math.floor((top * side) / height_px), 0);
     this.#right = Math.min(Math.floor((right * side) / width_px), side - 1);

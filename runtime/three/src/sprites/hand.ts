@@ -1,7 +1,7 @@
 import { Box3, Group, MathUtils, Matrix4, type Object3D, Vector3 } from 'three';
 
 import type { Grip } from './drawing.ts';
-import type { Figure, Lens } from './layout.ts';
+import type { Figure, Projection } from './layout.ts';
 
 const [point, turn] = [new Vector3(), new Matrix4()];
 
@@ -39,15 +39,15 @@ export class Hand extends Group {
    * Slides it along the line of sight until all of it is nearer than `depth`, and gives the depth of its nearest point.
    * Its shape is kept, and so its lighting; in perspective it shrinks as it comes, to stay the same size in the picture.
    */
-  place(grip: Grip, figure: Figure, lens: Lens, depth: number): number {
+  place(grip: Grip, figure: Figure, projection: Projection, depth: number): number {
     const { min, max } = this.bounds;
-    const scale = lens.isPerspective ? depth / (figure.depth - min.z) : 1;
+    const scale = projection.isPerspective ? depth / (figure.depth - min.z) : 1;
     const gripDepth = depth + scale * min.z;
     turn.copy(this.#turn).scale(point.setScalar(scale));
     turn.setPosition(
-      lens.unproject(point.set(figure.x + grip.x * figure.across, figure.y + grip.y * figure.down, gripDepth)),
+      projection.unproject(point.set(figure.x + grip.x * figure.across, figure.y + grip.y * figure.down, gripDepth)),
     );
-    this.matrixWorld.multiplyMatrices(lens.camera.matrixWorld, turn);
+    this.matrixWorld.multiplyMatrices(projection.camera.matrixWorld, turn);
     for (const child of this.children) child.updateMatrixWorld(true);
     return gripDepth - scale * max.z;
   }

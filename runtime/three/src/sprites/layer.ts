@@ -1,6 +1,5 @@
 import type { SpriteArt } from './art.ts';
-import type { RigFactory } from './rig.ts';
-import { SpriteUnit } from './unit.ts';
+import { type RigFactory, SpriteUnit } from './unit.ts';
 
 /** The clock, the scale and the rigs that sprite units share. */
 export class SpriteLayer {

@@ -1,17 +1,26 @@
 // Where each sprite unit is in one camera's picture, and what it shows there. Both renderers draw from this.
 import { type Camera, type Object3D, type PerspectiveCamera, Vector3 } from 'three';
 
+import type { SpriteArt } from './art.ts';
 import type { Box, Tile } from './drawing.ts';
 import { cameraStepOf, facingOf, type Pose } from './pose.ts';
-import type { SpriteUnit } from './unit.ts';
 
 /** What a unit tells a renderer. For the kit alone, so they are not exported from the package. */
 export const poseIn = Symbol('poseIn');
 export const reach = Symbol('reach');
 
+/** What a renderer reads of a sprite unit. */
+export interface Drawable extends Object3D {
+  readonly isSpriteUnit: true;
+  readonly art: SpriteArt;
+  readonly pixelScale: number;
+  readonly [reach]: number;
+  [poseIn](view: number): Pose;
+}
+
 /** One unit in one picture. */
 export interface Figure {
-  unit: SpriteUnit;
+  unit: Drawable;
   pose: Pose;
   /** Of its anchor, in pixels from the top left. */
   x: number;
@@ -29,7 +38,7 @@ export interface Figure {
 const snapped = (pixel: number) => Math.floor(pixel + 0.500001);
 
 /** A camera and the size of its picture. */
-export class Lens {
+export class Projection {
   readonly camera: Camera;
   readonly width_px: number;
   readonly height_px: number;
@@ -104,18 +113,21 @@ export class Lens {
 const point = new Vector3();
 
 /** Undefined if it is out of the picture. World matrices must be up to date. */
-export function figureOf(unit: SpriteUnit, lens: Lens, cameraStep: number): Figure | undefined {
-  const { matrixWorldInverse } = lens.camera;
+export function figureOf(unit: Drawable, projection: Projection, cameraStep: number): Figure | undefined {
+  const { matrixWorldInverse } = projection.camera;
   const m = unit.matrixWorld.elements;
   const size = unit.pixelScale * Math.sqrt(m[4] * m[4] + m[5] * m[5] + m[6] * m[6]);
-  if (!(size > 0) || !lens.sees(point.set(m[12], m[13], m[14]).applyMatrix4(matrixWorldInverse), size * unit[reach]))
+  if (
+    !(size > 0) ||
+    !projection.sees(point.set(m[12], m[13], m[14]).applyMatrix4(matrixWorldInverse), size * unit[reach])
+  )
     return undefined;
   const pose = unit[poseIn]((facingOf(m[8], m[10]) + cameraStep) & 7);
   offsetFrom(m, pose.step.forward * size, pose.step.up * size, point);
-  const { x, y, z: depth } = lens.project(point.applyMatrix4(matrixWorldInverse));
-  if (!(depth >= lens.near && depth <= lens.far)) return undefined;
+  const { x, y, z: depth } = projection.project(point.applyMatrix4(matrixWorldInverse));
+  if (!(depth >= projection.near && depth <= projection.far)) return undefined;
   const snaps = unit.art.data.filter !== 'linear';
-  const [across, down] = [size * lens.across(depth), size * lens.down(depth)];
+  const [across, down] = [size * projection.across(depth), size * projection.down(depth)];
   return { unit, pose, x: snaps ? snapped(x) : x, y: snaps ? snapped(y) : y, depth, across, down, size };
 }
 
@@ -126,13 +138,13 @@ export function offsetFrom(m: number[], forward: number, up: number, target: Vec
 }
 
 /** The units under `root` that are in the picture, from back to front. Of two at one depth, the later made is in front. */
-export function layOut(root: Object3D, lens: Lens): Figure[] {
-  const { matrixWorld, layers } = lens.camera;
+export function layOut(root: Object3D, projection: Projection): Figure[] {
+  const { matrixWorld, layers } = projection.camera;
   const cameraStep = cameraStepOf(matrixWorld.elements[0], matrixWorld.elements[2]);
   const figures: Figure[] = [];
   root.traverseVisible((object) => {
-    if (!(object as Partial<SpriteUnit>).isSpriteUnit || !object.layers.test(layers)) return;
-    const figure = figureOf(object as SpriteUnit, lens, cameraStep);
+    if (!(object as Partial<Drawable>).isSpriteUnit || !object.layers.test(layers)) return;
+    const figure = figureOf(object as Drawable, projection, cameraStep);
     if (figure) figures.push(figure);
   });
   return figures.sort((a, b) => b.depth - a.depth || a.unit.id - b.unit.id);

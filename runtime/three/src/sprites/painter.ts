@@ -5,7 +5,7 @@ import { Batch } from './batch.ts';
 import { Depths } from './depths.ts';
 import type { Box, Sheet } from './drawing.ts';
 import type { Hand } from './hand.ts';
-import { boxOf, type Figure, layOut, Lens } from './layout.ts';
+import { boxOf, type Figure, layOut, Projection } from './layout.ts';
 
 /** The mesh that a unit holds. For the kit alone, so it is not exported from the package. */
 export const hand = Symbol('hand');
@@ -67,13 +67,13 @@ export class Painter {
 
   #paint(renderer: WebGLRenderer, camera: Camera): void {
     const { z: width_px, w: height_px } = renderer.getCurrentViewport(viewport);
-    const lens = new Lens(camera, width_px, height_px);
-    const figures = layOut(this.scene, lens);
+    const projection = new Projection(camera, width_px, height_px);
+    const figures = layOut(this.scene, projection);
     if (this.#group.parent !== this.scene) this.scene.add(this.#group);
     for (const shown of this.#shownHands.splice(0)) shown.visible = false;
     this.#turnTo(camera);
-    this.#depths.begin(lens);
-    for (const figure of figures) this.#stack(figure, lens);
+    this.#depths.begin(projection);
+    for (const figure of figures) this.#stack(figure, projection);
     for (const batch of this.#batches.values()) batch.flush(width_px, height_px);
   }
 
@@ -87,11 +87,11 @@ export class Painter {
     byCamera.set(camera, this.#batches);
   }
 
-  #stack(figure: Figure, lens: Lens): void {
+  #stack(figure: Figure, projection: Projection): void {
     const { x, y, across, down, size } = figure;
     const { drawing, grip } = figure.pose;
     const { tiles } = drawing;
-    const held = grip && figure.unit[hand];
+    const held = grip && (figure.unit as { [hand]?: Hand })[hand];
     let { left, top, right, bottom } = drawing;
     if (held) {
       held.turnTo(grip, figure);
@@ -99,7 +99,7 @@ export class Painter {
       this.#shownHands.push(held);
       // In perspective, what is in front of the grip or behind it is drawn to one side.
       const { min, max } = held.bounds;
-      const spread = lens.isPerspective ? max.z - min.z : 0;
+      const spread = projection.isPerspective ? max.z - min.z : 0;
       left = Math.min(left, grip.x + (min.x - spread) / size);
       right = Math.max(right, grip.x + (max.x + spread) / size);
       top = Math.min(top, grip.y - (max.y + spread) / size);
@@ -113,9 +113,10 @@ export class Painter {
     const clear = depths.clearOfGround(figure);
     let depth = depths.open(x + left * across, y + top * down, x + right * across, y + bottom * down, clear, rank);
     const step = depths.step(figure.depth);
-    const nearest = lens.near + depths.step(lens.near);
+    const nearest = projection.near + depths.step(projection.near);
     for (let i = 0; ; i++) {
-      if (held && i === grip.layer) depth = held.place(grip, figure, lens, Math.max(depth - step, nearest)) - step;
+      if (held && i === grip.layer)
+        depth = held.place(grip, figure, projection, Math.max(depth - step, nearest)) - step;
       if (i === tiles.length) break;
       const tile = tiles[i];
       if (tile.sheet !== sheet) {

@@ -1,6 +1,6 @@
 // What a sprite shows at one moment. It knows no renderer, camera or clock.
 import { Drawing, type Grip } from './drawing.ts';
-import type { Mode, Repertoire, Sequence, Step } from './repertoire.ts';
+import type { Mode, SpriteIndex, Sequence, Step } from './sprite-index.ts';
 
 export interface SpriteMoment {
   /** Whole ticks since the mode began. */
@@ -42,12 +42,12 @@ export const facingOf = (x: number, z: number) => eighthsOf(Math.atan2(x, z));
 export const cameraStepOf = (x: number, z: number) => eighthsOf(Math.atan2(z, x));
 
 /** One for each view that is drawn. */
-export function sequencesOf(art: Repertoire, mode: Mode | undefined, inWater: boolean): Sequence[] {
+export function sequencesOf(art: SpriteIndex, mode: Mode | undefined, inWater: boolean): Sequence[] {
   const { views, water } = mode?.animation ?? art.idle;
   return (inWater && water) || views;
 }
 
-export function poseOf(art: Repertoire, now: Circumstances): Pose {
+export function poseOf(art: SpriteIndex, now: Circumstances): Pose {
   const { mode, view, inWater, prop } = now;
   const sequences = sequencesOf(art, mode, inWater);
   const pattern = patterns[view];

@@ -1,7 +1,5 @@
 import type { SpriteArt } from './art.ts';
-import type { SpriteMode } from './format.ts';
 import type { SpriteMoment } from './pose.ts';
-import type { SpriteUnit } from './unit.ts';
 
 /** A frame, of the unit's own art unless another is given. */
 export interface SpriteFrame {
@@ -24,6 +22,3 @@ export interface Rig {
   reach?: number;
   dispose?(): void;
 }
-
-/** Called each time that a unit begins the mode. */
-export type RigFactory = (unit: SpriteUnit, row: Readonly<SpriteMode>) => Rig;

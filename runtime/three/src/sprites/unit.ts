@@ -1,19 +1,28 @@
 import { type Intersection, Object3D, type Raycaster, type Scene, Vector3 } from 'three';
 
-import { repertoire, type SpriteArt } from './art.ts';
+import { spriteIndex, type SpriteArt } from './art.ts';
 import type { Drawing } from './drawing.ts';
-import { type SpriteEvent, ticksPerSecond } from './format.ts';
+import { type SpriteEvent, type SpriteMode, ticksPerSecond } from './format.ts';
 import { Hand } from './hand.ts';
-import type { SpriteLayer } from './layer.ts';
 import { offsetFrom, poseIn, reach } from './layout.ts';
 import { hand, Painter } from './painter.ts';
 import { pick } from './picking.ts';
 import { type Pose, poseOf, sequencesOf, type SpriteMoment } from './pose.ts';
-import type { Mode, Repertoire } from './repertoire.ts';
+import type { Mode, SpriteIndex } from './sprite-index.ts';
 import type { Rig, SpriteFrame } from './rig.ts';
 
 /** Sixty additions of a sixtieth may fall just short of a second. */
 const slack = 1e-6;
+
+/** Called each time that a unit begins the mode. */
+export type RigFactory = (unit: SpriteUnit, row: Readonly<SpriteMode>) => Rig;
+
+/** What a unit reads of its layer. */
+export interface LayerState {
+  readonly time: number;
+  readonly pixelScale: number;
+  readonly rigs: ReadonlyMap<string, RigFactory>;
+}
 
 /** A sprite in the world. It faces +Z and stands on its origin; move and turn it as any object. */
 export class SpriteUnit extends Object3D {
@@ -28,8 +37,8 @@ export class SpriteUnit extends Object3D {
   sunk = 0;
   [hand]: Hand | undefined = undefined;
 
-  readonly #art: Repertoire;
-  readonly #layer: SpriteLayer;
+  readonly #art: SpriteIndex;
+  readonly #layer: LayerState;
   readonly #forget: () => void;
   #modeName = 'idle';
   #mode?: Mode;
@@ -47,11 +56,11 @@ export class SpriteUnit extends Object3D {
   #painter?: Painter;
   #isDisposed = false;
 
-  constructor(art: SpriteArt, layer: SpriteLayer, forget: () => void) {
+  constructor(art: SpriteArt, layer: LayerState, forget: () => void) {
     super();
     this.art = art;
     this.pixelScale = layer.pixelScale;
-    this.#art = art[repertoire];
+    this.#art = art[spriteIndex];
     this.#layer = layer;
     this.#forget = forget;
     this.play('idle');
@@ -138,7 +147,7 @@ export class SpriteUnit extends Object3D {
   hold(prop: SpriteFrame | Object3D | null, grip?: string): void {
     const frame = prop instanceof Object3D ? null : prop;
     this.#prop = frame ? this.#drawingOf(frame, 'hold()') : undefined;
-    this.#propReach = frame?.art?.[repertoire].reach ?? 0;
+    this.#propReach = frame?.art?.[spriteIndex].reach ?? 0;
     this.#grip = grip;
     this[hand]?.removeFromParent().clear();
     this[hand] = prop instanceof Object3D ? new Hand(prop) : undefined;
@@ -224,7 +233,7 @@ export class SpriteUnit extends Object3D {
   }
 
   #drawingOf({ frame, art = this.art }: SpriteFrame, user: string): Drawing {
-    return art[repertoire].frame(frame, `${art.name}: ${user}`);
+    return art[spriteIndex].frame(frame, `${art.name}: ${user}`);
   }
 
   #dropRig(): void {

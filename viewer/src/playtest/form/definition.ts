@@ -70,9 +70,9 @@ export function definitionSection(
   const remove = button(verb, () => askToRemove(editing, id, verb));
   const lineage = el('p', { class: 'muted' });
   editing.watch(() => {
-    const isBare = Object.keys(draft.own(id)).length === 0;
-    remove.disabled = verb === 'Revert' && isBare;
-    lineage.textContent = `${lineageOf(draft, id)}${isBare ? ' Grey values are inherited; type over one to change it.' : ''}`;
+    const isEmptyPivot = Object.keys(draft.own(id)).length === 0;
+    remove.disabled = verb === 'Revert' && isEmptyPivot;
+    lineage.textContent = `${lineageOf(draft, id)}${isEmptyPivot ? ' Grey values are inherited; type over one to change it.' : ''}`;
   });
   const enlist = (side: number) => {
     draft.enlist(side, id, 3);

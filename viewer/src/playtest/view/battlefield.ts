@@ -13,7 +13,7 @@ import { nightColor } from './measures.ts';
 import { Terrain } from './terrain.ts';
 import { Troops } from './troops.ts';
 
-/** While paused, it draws for this long after a change, so that the camera arrives and better rungs are put on. */
+/** While paused, it draws for this long after a change, so that the camera arrives and better LODs are put on. */
 const settling_s = 1;
 /** A battle waits this long for models that do not come. */
 const patience_ms = 5000;

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.h"
+#include "contract/conventions.h"
+#include "formats/cut.h"
+#include "shipshape/formats.h"
+#include "shipshape/placement.h"
+
+namespace shipshape {
+
+constexpr const char* settings_name = "shipshape.json";
+
+/// In the order of `Target`, `Textures`, `Facing`, `Effort` and `SpriteFormat`.
+constexpr std::array<std::string_view, 3> target_names{"web", "godot", "plain"};
+constexpr std::array<std::string_view, 7> textures_names{"ktx2", "etc1s", "uastc", "webp", "avif", "core", "keep"};
+constexpr std::array<std::string_view, 5> facing_names{"+Z", "+X", "-Z", "-X", "auto"};
+constexpr std::array<std::string_view, 3> effort_names{"fast", "default", "best"};
+constexpr std::array<std::string_view, 3> sprite_format_names{"webp", "avif", "png"};
+
+/// How a model is baked.
+struct SpriteLook {
+    int size = 128;  ///< In pixels: the longest side of its picture at rest.
+    double fps = 12;
+    int frames = 16;  ///< The most for one state.
+    double elevation_deg = 35;
+    SpriteFormat format = SpriteFormat::webp;
+};
+
+class Field;
+
+/// Sets what an object such as `{"size": 64}` gives, and leaves the rest.
+void apply_sprite_look(const Field& field, SpriteLook& look);
+
+/// All that `shipshape.json` says of one asset.
+struct Settings {
+    Target target = Target::web;
+    std::optional<Textures> textures;  ///< Unset for the target's own default.
+    std::vector<int> tiers{1024, 512, 256, 128};
+    bool embed_clips = false;
+    bool skip = false;
+    Effort effort = Effort::usual;
+    std::optional<bool> flatten;
+    std::vector<std::string> keep;  ///< What flattening leaves alone.
+    std::optional<bool> sprites;
+    SpriteLook sprite_look;
+    std::string animations;  ///< A file of clips, from the source folder, in place of the one beside the model.
+    Cuts cuts;
+    Placement placement;
+    Conventions conventions = default_conventions();
+    std::string as_text;  ///< The JSON that applied, for cache keys.
+};
+
+/// A `shipshape.json`. Without bytes it says nothing.
+class SettingsFile {
+public:
+    SettingsFile() = default;
+
+    /// Refuses a misspelt key or a wrong value, whether or not any asset is affected.
+    explicit SettingsFile(ByteView bytes);
+
+    /// The top level, then each entry of `assets` that matches, the most specific last.
+    [[nodiscard]] Settings for_asset(const std::string& id) const;
+
+    [[nodiscard]] std::vector<std::string> globs() const;
+
+private:
+    struct Document;
+    std::shared_ptr<const Document> document_;
+};
+
+/// `*`, `?` and `[a-z]` stay within one folder; `**` stands for any number of folders.
+bool glob_matches(std::string_view glob, std::string_view id);
+
+}  // namespace shipshape

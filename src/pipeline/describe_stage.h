@@ -1,0 +1,12 @@
+#pragma once
+
+#include "pipeline/built_asset.h"
+#include "pipeline/recipe.h"
+#include "prepare/master.h"
+
+namespace shipshape {
+
+/// What the manifest and the report say of an asset before any file is made, with the warnings about its source.
+AssetRecord describe_source(const Source& source, const SourceFiles& files, const Master& master, const Recipe& recipe);
+
+}  // namespace shipshape

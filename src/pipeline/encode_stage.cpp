@@ -1,0 +1,64 @@
+#include "pipeline/encode_stage.h"
+
+#include <cmath>
+
+#include "edit/empty_pivots.h"
+#include "gltf/glb.h"
+#include "lod/reorder.h"
+#include "platform/threads.h"
+#include "verify/checks.h"
+
+namespace shipshape {
+namespace {
+
+Model for_target(Model model, Target target) {
+    reorder_for_gpu(model);
+    if (target == Target::web) return model;
+    expand_instances(model);
+    // What is left is optional, so that a reader which lacks an extension still shows the model.
+    model.required_extensions.clear();
+    return model;
+}
+
+ShippedModel outline_of(const Blob& glb) {
+    return {.loaded = read_outline(split_glb(glb).json.view())};
+}
+
+void require_pass(const Master& master, BuildOutput& output) {
+    run_checks(master, output);
+    Problems failures = output.animations ? output.animations->verdict.failures : Problems();
+    for (const ShippedModel& lod : output.lods) add_problems(failures, lod.verdict.failures, "");
+    if (!failures.empty()) throw std::logic_error("the output broke the contract: " + failures.front().message);
+}
+
+/// To three digits, and never down.
+double rounded_up(double share) {
+    if (share < 1e-12) return 0;
+    const double scale = std::pow(10.0, 2 - std::floor(std::log10(share)));
+    return std::ceil(share * scale) / scale;
+}
+
+}  // namespace
+
+std::vector<EncodedLod> encode_lods(std::vector<Lod> lods, const std::optional<Blob>& animations, const Master& master,
+                                    Target target) {
+    std::vector<EncodedLod> encoded(lods.size());
+    BuildOutput output{.lods = std::vector<ShippedModel>(lods.size()), .producer = Producer::shipshape};
+    parallel_for(lods.size(), [&](std::size_t i) {
+        const Lod& lod = lods[i];
+        const Model model = for_target(std::move(lods[i].model), target);
+        const Blob glb(write_glb(model, compression_for(target)));
+        const LoadedModel& written = *(output.lods[i] = outline_of(glb)).loaded;
+        encoded[i] = {glb,
+                      {.tier = lod.tier.id,
+                       .cost = {glb.size(), written.triangles, written.geometry_bytes + texture_gpu_bytes(model)},
+                       .triangle_target = lod.triangle_target,
+                       .stopped_short = 10 * written.triangles > 11 * lod.triangle_target,
+                       .error = rounded_up(lod.error)}};
+    });
+    if (animations) output.animations = outline_of(*animations);
+    require_pass(master, output);
+    return encoded;
+}
+
+}  // namespace shipshape

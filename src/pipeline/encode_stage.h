@@ -1,0 +1,16 @@
+#pragma once
+
+#include "pipeline/assemble_stage.h"
+
+namespace shipshape {
+
+struct EncodedLod {
+    Blob glb;
+    LodReport report;  ///< It has no path yet.
+};
+
+/// Writes each LOD as its target reads it, and reads that back. Throws if the files break the master's contract.
+std::vector<EncodedLod> encode_lods(std::vector<Lod> lods, const std::optional<Blob>& animations, const Master& master,
+                                    Target target);
+
+}  // namespace shipshape
