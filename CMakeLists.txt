@@ -13,6 +13,12 @@ include(cmake/unity.cmake)
 
 # Fused multiply-adds would make the output depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+# Basis Universal needs these instructions too.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-msse4.1)
+endif()
+add_compile_options(-fno-math-errno)
+
 # GCC would otherwise spend a tenth of its time collecting garbage.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1500000>)
 

@@ -1,4 +1,4 @@
-foreach(package meshoptimizer draco libavif embree Eigen3 TBB CLI11 nlohmann_json fmt indicators libjpeg-turbo zstd
+foreach(package meshoptimizer draco libavif Eigen3 TBB CLI11 nlohmann_json fmt indicators libjpeg-turbo zstd
                 pugixml assimp Qhull)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
@@ -12,6 +12,6 @@ find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 include(${CMAKE_CURRENT_LIST_DIR}/basisu.cmake)
 
 set(shipshape_dependencies
-  meshoptimizer::meshoptimizer draco::draco avif embree Eigen3::Eigen TBB::tbb nlohmann_json::nlohmann_json fmt::fmt
+  meshoptimizer::meshoptimizer draco::draco avif Eigen3::Eigen TBB::tbb nlohmann_json::nlohmann_json fmt::fmt
   libjpeg-turbo::turbojpeg PNG::PNG PkgConfig::shipshape_pc basisu::basisu CURL::libcurl OpenSSL::Crypto
   pugixml::pugixml assimp::assimp Qhull::qhull_r)

@@ -49,7 +49,7 @@ bool may_include_library(const std::string& folder, const std::string& header) {
         {"gltf", std::regex("draco/.*")},
         {"image", std::regex(R"((avif|basisu|webp)/.*|(png|turbojpeg|zlib|zstd)\.h)")},
         {"net", std::regex("curl/.*")},
-        {"geometry", std::regex("(embree4|libqhull_r)/.*")},
+        {"geometry", std::regex("libqhull_r/.*")},
         {"import", std::regex("assimp/.*")},
         {"cad", std::regex("openssl/.*")},
         {"serve", std::regex(R"(httplib\.h)")},

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "base/json.h"
-#include "edit/check_images.h"
 #include "geometry/shelf_packing.h"
 #include "gltf/material_json.h"
 #include "image/png.h"

@@ -25,6 +25,11 @@ void for_each_factor(const auto& visit) {
     visit("/emissiveFactor", &Material::emissive);
     visit("/extensions/KHR_materials_emissive_strength/emissiveStrength", &Material::emissive_strength);
     visit("/extensions/KHR_materials_transmission/transmissionFactor", &Material::transmission);
+    visit("/extensions/KHR_materials_ior/ior", &Material::ior);
+    visit("/extensions/KHR_materials_specular/specularFactor", &Material::specular);
+    visit("/extensions/KHR_materials_specular/specularColorFactor", &Material::specular_color);
+    visit("/extensions/KHR_materials_clearcoat/clearcoatFactor", &Material::clearcoat);
+    visit("/extensions/KHR_materials_clearcoat/clearcoatRoughnessFactor", &Material::clearcoat_roughness);
     visit("/alphaCutoff", &Material::alpha_cutoff);
     visit("/doubleSided", &Material::is_double_sided);
 }

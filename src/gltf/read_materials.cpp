@@ -14,7 +14,11 @@ Sampling read_sampling(const Field& sampler) {
         return code == repeat ? Wrap::repeat : code == mirrored_repeat ? Wrap::mirror : Wrap::clamp;
     };
     constexpr std::uint64_t nearest = 9728;
-    return {{wrap("wrapS"), wrap("wrapT")}, sampler["magFilter"].whole_or(0) == nearest};
+    constexpr std::uint64_t linear = 9729;
+    const std::uint64_t minified = sampler["minFilter"].whole_or(0);
+    return {{wrap("wrapS"), wrap("wrapT")},
+            sampler["magFilter"].whole_or(0) == nearest,
+            minified != nearest && minified != linear};
 }
 
 Texture read_texture(const Field& field, Reader& reader) {

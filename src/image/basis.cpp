@@ -70,10 +70,10 @@ Bytes deflate_zstd(ByteView bytes, int level) {
 }  // namespace
 
 Pixels decode_ktx2(ByteView bytes) {
-    return decode_ktx2_level(bytes, 0);
+    return std::move(decode_ktx2_levels(bytes, 1).front());
 }
 
-Pixels decode_ktx2_level(ByteView bytes, int level) {
+std::vector<Pixels> decode_ktx2_levels(ByteView bytes, int most) {
     // Basis trusts some offsets that this checks.
     const Ktx2Layout layout = read_ktx2_layout(bytes);
     start_basis();
@@ -81,12 +81,15 @@ Pixels decode_ktx2_level(ByteView bytes, int level) {
     if (!transcoder.init(bytes.data(), static_cast<std::uint32_t>(bytes.size())) || !transcoder.start_transcoding()) {
         refuse_damaged_image("the KTX2's format descriptor, metadata or codebook is not valid");
     }
-    Pixels pixels = blank_pixels(std::max(layout.width >> level, 1), std::max(layout.height >> level, 1));
-    if (!transcoder.transcode_image_level(level, 0, 0, pixels.rgba.data(), pixels.rgba.size() / 4,
-                                          basist::transcoder_texture_format::cTFRGBA32)) {
-        refuse_damaged_image(fmt::format("level {} of the KTX2 does not decode", level));
+    std::vector<Pixels> levels;
+    for (int level = 0; level < std::clamp(layout.levels, 1, most); ++level) {
+        Pixels& pixels =
+            levels.emplace_back(blank_pixels(std::max(layout.width >> level, 1), std::max(layout.height >> level, 1)));
+        if (!transcoder.transcode_image_level(level, 0, 0, pixels.rgba.data(), pixels.rgba.size() / 4,
+                                              basist::transcoder_texture_format::cTFRGBA32))
+            refuse_damaged_image(fmt::format("level {} of the KTX2 does not decode", level));
     }
-    return pixels;
+    return levels;
 }
 
 Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb, Effort effort) {

@@ -10,8 +10,8 @@ namespace shipshape {
 /// The largest level of an ETC1S or UASTC file.
 Pixels decode_ktx2(ByteView bytes);
 
-/// Any level; 0 is the largest.
-Pixels decode_ktx2_level(ByteView bytes, int level);
+/// From the largest down.
+std::vector<Pixels> decode_ktx2_levels(ByteView bytes, int most = 32);
 
 /// A whole KTX2 file, since the levels share one codebook. `levels` is a mip chain, largest first.
 Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb, Effort effort = Effort::usual);

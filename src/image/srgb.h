@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/lanes.h"
+
 namespace shipshape {
 
-/// RGBA in one register, as GCC and Clang spell it. Each channel runs from 0 to 1.
-using Texel = float __attribute__((vector_size(16)));
+/// RGBA. Each channel runs from 0 to 1.
+using Texel = Float4;
 
 constexpr std::size_t linear_steps = 16'384;  ///< Enough for every sRGB value to come back as itself.
 
@@ -22,5 +24,18 @@ const LightTables& light_tables();
 
 /// From an sRGB value, from 0 to 1.
 double linear_light(double srgb);
+
+// Every lane, to within a step of eight bits, for pictures that are only compared.
+
+inline Float4 rough_linear(Float4 srgb) {
+    return srgb * (0.05102F + (srgb * (0.44309F + (srgb * (0.73163F - (srgb * 0.2292F))))));
+}
+
+inline Float4 rough_srgb(Float4 light) {
+    light = saturate(light);
+    const Float4 root = sqrt(light);
+    const Float4 curve = (0.81877F * root) + (0.31103F * sqrt(root)) - (0.05048F * light) - 0.07973F;
+    return min(light * 12.92F, max(curve, splat(0.04F)));
+}
 
 }  // namespace shipshape

@@ -68,7 +68,7 @@ std::vector<MeshInstances> find_posed_instances(const Model& model) {
     std::vector<Joints> rest_joints;
     const std::vector<TestPose> poses = choose_test_poses(model);
     for (std::size_t pose = 0; pose < poses.size(); ++pose) {
-        const WorldPose world_pose = resolve(model, to_pose(model, poses[pose]));
+        const WorldPose world_pose = resolve(model, poses[pose]);
         std::vector<Joints> joints;
         for (std::size_t skin = 0; skin < model.skins.size(); ++skin) {
             std::vector<Affine> matrices = joint_matrices(model.skins[skin], world_pose);

@@ -23,7 +23,7 @@ MeshVerdict judge_mesh(const MeshPair& pair, std::span<const PosedInstance> shap
     for (const PosedInstance& instance : shapes) {
         const bool is_at_rest = &instance == &shapes.front();
         const Surface posed = is_at_rest ? Surface() : surface_of(pair.source, instance);
-        const Bvh posed_index(posed);
+        const Bvh posed_index(posed, &pair.source_at_rest);
         const Bvh& index = is_at_rest ? pair.source_at_rest : posed_index;
         const Surface& before = index.surface();
         const Surface after = surface_of(pair.simplified, instance);

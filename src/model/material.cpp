@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 
 namespace shipshape {
@@ -27,6 +28,14 @@ TextureRole role_of(std::string_view slot) {
 
 }  // namespace
 
+Eigen::AffineCompact2f to_matrix(const UvTransform& transform) {
+    Eigen::AffineCompact2f matrix = Eigen::AffineCompact2f::Identity();
+    // V runs down, so glTF's counter-clockwise is Eigen's clockwise.
+    return matrix.translate(Eigen::Vector2d(transform.offset.data()).cast<float>().eval())
+        .rotate(static_cast<float>(-transform.rotation_rad))
+        .scale(Eigen::Vector2d(transform.scale.data()).cast<float>().eval());
+}
+
 TextureSlot make_slot(std::string pointer, int texture) {
     const std::string name = pointer.substr(pointer.rfind('/') + 1);
     const bool is_khronos = !pointer.starts_with("/extensions/") || pointer.starts_with("/extensions/KHR_");
@@ -47,6 +56,16 @@ TextureSlot make_slot(SlotKind kind, int texture) {
 const TextureSlot* Material::slot(SlotKind kind) const {
     const auto found = std::ranges::find(slots, kind, &TextureSlot::kind);
     return found == slots.end() ? nullptr : &*found;
+}
+
+void about_image(const Image& image, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        Problem problem = error.problem();
+        if (problem.file.empty()) problem.message = "texture " + image.label + " " + problem.message;
+        throw Error(std::move(problem));
+    }
 }
 
 }  // namespace shipshape

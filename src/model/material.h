@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,8 @@ struct UvTransform {
     bool operator==(const UvTransform&) const = default;
 };
 
+Eigen::AffineCompact2f to_matrix(const UvTransform& transform);
+
 /// A place where a material, or one of its extensions, reads a texture.
 struct TextureSlot {
     SlotKind kind = SlotKind::other;
@@ -67,6 +70,11 @@ struct Material {
     std::array<double, 3> emissive{0, 0, 0};
     double emissive_strength = 1;
     double transmission = 0;
+    double ior = 1.5;
+    double specular = 1;
+    std::array<double, 3> specular_color{1, 1, 1};
+    double clearcoat = 0;
+    double clearcoat_roughness = 0;
     std::optional<std::array<double, 4>> diffuse;  ///< Set for a specular-glossiness material.
     AlphaMode alpha_mode = AlphaMode::opaque;
     double alpha_cutoff = 0.5;
@@ -88,6 +96,7 @@ enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 struct Sampling {
     std::array<Wrap, 2> wraps{};
     bool nearest = false;  ///< Magnified without filtering, as pixel art and palettes are.
+    bool has_mipmaps = true;
 
     [[nodiscard]] bool repeats() const { return wraps[0] == Wrap::repeat && wraps[1] == Wrap::repeat; }
 };
@@ -104,5 +113,8 @@ struct Image {
     std::string label;  ///< For messages: its URI, its name or its number.
     std::string extras;
 };
+
+/// Runs `work` on an image's bytes, putting the image's name before any error.
+void about_image(const Image& image, const std::function<void()>& work);
 
 }  // namespace shipshape

@@ -1,6 +1,7 @@
 #include "model/test_poses.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -97,6 +98,47 @@ std::vector<TestPose> choose_test_poses(const Model& model) {
     for (std::size_t morph = 0; morph < morphs; ++morph) poses.push_back({.morph = static_cast<int>(morph)});
     for (const TestPose& moment : distinct_moments(model)) poses.push_back(moment);
     return poses;
+}
+
+TestPose shifted(const Model& model, TestPose test) {
+    if (test.clip < 0) return test;
+    const double length_s = duration_s(model.clips[test.clip]);
+    const double step_s = std::min(0.07 * length_s, 0.11);
+    test.time_s += test.time_s + step_s < length_s ? step_s : -step_s;
+    return test;
+}
+
+double whole_model_scale(const Model& model, const WorldPose& rest, const WorldPose& posed) {
+    double least = std::numeric_limits<double>::infinity();
+    const auto note = [&](int node) {
+        const double before = rest.world[node].linear().norm();
+        if (before > 0) least = std::min(least, posed.world[node].linear().norm() / before);
+    };
+    std::set<int> skins;
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        if (model.nodes[node].mesh < 0) continue;
+        if (model.nodes[node].skin < 0)
+            note(node);
+        else
+            skins.insert(model.nodes[node].skin);
+    }
+    for (const int skin : skins) std::ranges::for_each(model.skins[skin].joints, note);
+    // Less is squash and stretch, or a flourish.
+    constexpr double least_rescaling = 1.9;
+    return std::isfinite(least) && least >= least_rescaling ? least : 1;
+}
+
+WorldPose shrunk(WorldPose posed, double scale) {
+    if (scale != 1) {
+        for (Affine& frame : posed.world) frame.matrix() /= scale;
+    }
+    return posed;
+}
+
+WorldPose resolve(const Model& model, const TestPose& test) {
+    WorldPose posed = resolve(model, to_pose(model, test));
+    const double scale = test.clip < 0 ? 1 : whole_model_scale(model, rest_world_pose(model), posed);
+    return shrunk(std::move(posed), scale);
 }
 
 Pose to_pose(const Model& model, const TestPose& test) {

@@ -2,7 +2,6 @@
 
 #include "base/file_kind.h"
 #include "base/limits.h"
-#include "edit/check_images.h"
 #include "platform/threads.h"
 
 namespace shipshape {

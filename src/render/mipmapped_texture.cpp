@@ -1,45 +1,43 @@
 #include "render/mipmapped_texture.h"
 
-#include <algorithm>
-#include <cmath>
-
+#include "image/basis.h"
 #include "platform/threads.h"
 
 namespace shipshape {
 namespace {
 
-Texel texel_of(const Pixels& pixels, int x, int y, const LightTables& tables) {
-    const std::uint8_t* rgba = &pixels.rgba[4 * ((static_cast<std::size_t>(y) * pixels.width) + x)];
-    return Texel{tables.from_srgb[rgba[0]], tables.from_srgb[rgba[1]], tables.from_srgb[rgba[2]],
-                 tables.from_linear[rgba[3]]};
-}
-
-Pixels next_level(const Pixels& above, const LightTables& tables) {
-    Pixels level = blank_pixels((above.width + 1) / 2, (above.height + 1) / 2);
-    parallel_for(level.height, [&](std::size_t row) {
-        const int y = static_cast<int>(row);
-        for (int x = 0; x < level.width; ++x) {
-            Texel sum{};
-            float weight = 0;
-            float alpha = 0;
-            for (int corner = 0; corner < 4; ++corner) {
-                const Texel texel = texel_of(above, std::min((2 * x) + (corner % 2), above.width - 1),
-                                             std::min((2 * y) + (corner / 2), above.height - 1), tables);
-                // What cannot be seen counts for little, so that a cut-out gets no dark fringe.
-                const float share = texel[3] + 0.01F;
-                sum += texel * share;
-                weight += share;
-                alpha += texel[3];
+/// Squares stand in for linear light.
+Pixels next_level(const Pixels& above, bool is_srgb, bool weighs_alpha) {
+    Pixels level = blank_pixels(std::max(above.width / 2, 1), std::max(above.height / 2, 1));
+    const Int4 is_squared = is_srgb ? Int4{-1, -1, -1, 0} : Int4{};
+    const std::size_t stride = 4 * static_cast<std::size_t>(above.width);
+    const std::array<std::size_t, 4> corners{0, above.width > 1 ? 4U : 0, above.height > 1 ? stride : 0,
+                                             (above.width > 1 ? 4 : 0) + (above.height > 1 ? stride : 0)};
+    constexpr std::size_t rows_a_job = 128;
+    const auto height = static_cast<std::size_t>(level.height);
+    parallel_for((height + rows_a_job - 1) / rows_a_job, [&](std::size_t job) {
+        for (std::size_t y = job * rows_a_job; y < std::min(height, (job + 1) * rows_a_job); ++y) {
+            const std::uint8_t* from = &above.rgba[2 * y * stride];
+            std::uint8_t* to = &level.rgba[4 * y * level.width];
+            for (int x = 0; x < level.width; ++x, from += 8, to += 4) {
+                Texel sum{};
+                Texel weights{};
+                for (const std::size_t corner : corners) {
+                    const Texel texel = unpack_bytes(from + corner);
+                    const float weight = weighs_alpha ? texel[3] + 2.5F : 1;
+                    const Texel shares{weight, weight, weight, 1};
+                    sum += (is_squared ? texel * texel : texel) * shares;
+                    weights += shares;
+                }
+                sum /= weights;
+                pack_bytes(is_squared ? sqrt(sum) : sum, to);
             }
-            std::uint8_t* rgba = &level.rgba[4 * ((row * level.width) + x)];
-            for (int c = 0; c < 3; ++c) rgba[c] = srgb_byte(sum[c] / weight, tables);
-            rgba[3] = static_cast<std::uint8_t>(((alpha * 255) + 2) / 4);
         }
     });
     return level;
 }
 
-int wrapped(int index, int count, Wrap wrap) {
+inline int wrapped(int index, int count, Wrap wrap) {
     if (index >= 0 && index < count) return index;
     if (wrap == Wrap::clamp) return index < 0 ? 0 : count - 1;
     const int period = wrap == Wrap::mirror ? 2 * count : count;
@@ -47,19 +45,37 @@ int wrapped(int index, int count, Wrap wrap) {
     return place < count ? place : period - 1 - place;
 }
 
-/// The texel that a coordinate is in, and how far into it.
-std::pair<int, float> split_coordinate(float texels) {
-    const float sane = std::abs(texels) < 1e9F ? texels : 0;
-    const int whole = static_cast<int>(sane) - (sane < static_cast<float>(static_cast<int>(sane)) ? 1 : 0);
-    return {whole, sane - static_cast<float>(whole)};
+/// `read` decodes one texel.
+inline Texel bilinear(const Pixels& pixels, float u, float v, const Sampling& sampling, bool nearest,
+                      const auto& read) {
+    const auto place = [&](float coordinate, int count) {
+        const float texels = (coordinate * static_cast<float>(count)) - (nearest ? 0 : 0.5F);
+        return std::abs(texels) < 1e9F ? texels : 0;
+    };
+    const float x = place(u, pixels.width);
+    const float y = place(v, pixels.height);
+    const auto column = static_cast<int>(std::floor(x));
+    const auto row = static_cast<int>(std::floor(y));
+    const std::size_t stride = 4 * static_cast<std::size_t>(pixels.width);
+    const std::size_t left = 4 * static_cast<std::size_t>(wrapped(column, pixels.width, sampling.wraps[0]));
+    const std::uint8_t* top = &pixels.rgba[stride * wrapped(row, pixels.height, sampling.wraps[1])];
+    if (nearest) return read(top + left);
+    const std::size_t right = 4 * static_cast<std::size_t>(wrapped(column + 1, pixels.width, sampling.wraps[0]));
+    const std::uint8_t* bottom = &pixels.rgba[stride * wrapped(row + 1, pixels.height, sampling.wraps[1])];
+    const auto along = [&](const std::uint8_t* line) {
+        const Texel first = read(line + left);
+        return first + ((read(line + right) - first) * (x - std::floor(x)));
+    };
+    const Texel upper = along(top);
+    return upper + ((along(bottom) - upper) * (y - std::floor(y)));
 }
 
 }  // namespace
 
-MipmappedTexture::MipmappedTexture(Pixels pixels) {
-    levels_.push_back(std::move(pixels));
+MipmappedTexture::MipmappedTexture(std::vector<Pixels> levels, bool is_srgb, bool weighs_alpha)
+    : levels_(std::move(levels)), is_srgb_(is_srgb) {
     while (levels_.back().width > 1 || levels_.back().height > 1)
-        levels_.push_back(next_level(levels_.back(), *tables_));
+        levels_.push_back(next_level(levels_.back(), is_srgb, weighs_alpha));
 }
 
 int MipmappedTexture::level_for(float uv_area) const {
@@ -67,19 +83,45 @@ int MipmappedTexture::level_for(float uv_area) const {
     return texels >= 4 ? std::min(std::ilogb(texels) / 2, static_cast<int>(levels_.size()) - 1) : 0;
 }
 
+float MipmappedTexture::level_for(const std::array<float, 2>& across, const std::array<float, 2>& down,
+                                  const Sampling& sampling) const {
+    const auto width = static_cast<float>(levels_[0].width);
+    const auto height = static_cast<float>(levels_[0].height);
+    const Float4 steps = Float4{across[0], across[1], down[0], down[1]} * Float4{width, height, width, height};
+    const Float4 squares = steps * steps;
+    const float longest = std::max(squares[0] + squares[1], squares[2] + squares[3]);
+    return sampling.has_mipmaps && longest > 1
+               ? std::min(rough_log2(longest) / 2, static_cast<float>(levels_.size() - 1))
+               : 0;
+}
+
 Texel MipmappedTexture::at(float u, float v, int level, const Sampling& sampling) const {
-    const Pixels& pixels = levels_[level];
-    const float shift = sampling.nearest ? 0 : 0.5F;
-    const auto [x, across] = split_coordinate((u * static_cast<float>(pixels.width)) - shift);
-    const auto [y, down] = split_coordinate((v * static_cast<float>(pixels.height)) - shift);
-    const int left = wrapped(x, pixels.width, sampling.wraps[0]);
-    const int top = wrapped(y, pixels.height, sampling.wraps[1]);
-    if (sampling.nearest) return texel_of(pixels, left, top, *tables_);
-    const int right = wrapped(x + 1, pixels.width, sampling.wraps[0]);
-    const auto row = [&](int at) {
-        return (texel_of(pixels, left, at, *tables_) * (1 - across)) + (texel_of(pixels, right, at, *tables_) * across);
+    const auto& rgb = is_srgb_ ? tables_->from_srgb : tables_->from_linear;
+    return bilinear(levels_[level], u, v, sampling, sampling.nearest, [&](const std::uint8_t* rgba) {
+        return Texel{rgb[rgba[0]], rgb[rgba[1]], rgb[rgba[2]], tables_->from_linear[rgba[3]]};
+    });
+}
+
+Texel MipmappedTexture::trilinear(float u, float v, float level, const Sampling& sampling) const {
+    // Squares stand in for linear light while texels are mixed.
+    const Int4 is_squared = is_srgb_ ? Int4{-1, -1, -1, 0} : Int4{};
+    const auto read = [&](const std::uint8_t* rgba) {
+        const Texel texel = unpack_bytes(rgba);
+        return texel * (is_squared ? texel : splat(255));
     };
-    return (row(top) * (1 - down)) + (row(wrapped(y + 1, pixels.height, sampling.wraps[1])) * down);
+    const auto upper = static_cast<std::size_t>(level + 0.05F);
+    const float toward_lower = level - static_cast<float>(upper);
+    Texel sum = bilinear(levels_[upper], u, v, sampling, sampling.nearest && level == 0, read);
+    if (toward_lower > 0.05F) sum += (bilinear(levels_[upper + 1], u, v, sampling, false, read) - sum) * toward_lower;
+    sum *= 1.0F / (255 * 255);
+    return is_srgb_ ? (is_squared ? rough_linear(sqrt(sum)) : sum) : sum;
+}
+
+std::vector<Pixels> decode_levels(ByteView image) {
+    if (file_kind(image) == FileKind::ktx2) return decode_ktx2_levels(image);
+    std::vector<Pixels> levels;
+    levels.push_back(decode_image(image));
+    return levels;
 }
 
 }  // namespace shipshape

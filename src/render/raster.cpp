@@ -20,13 +20,6 @@ std::pair<int, int> pixels_between(double low, double high, int count) {
 
 }  // namespace
 
-Mat3 camera_axes(double yaw_deg, double pitch_deg) {
-    const Mat3 camera =
-        (Eigen::AngleAxisd(radians(yaw_deg), Vec3::UnitY()) * Eigen::AngleAxisd(radians(-pitch_deg), Vec3::UnitX()))
-            .toRotationMatrix();
-    return Vec3(1, -1, -1).asDiagonal() * camera.transpose();
-}
-
 std::vector<std::uint32_t> rasterise(const Surface& surface, const RasterTarget& view) {
     const auto width = static_cast<std::size_t>(view.width);
     std::vector<std::uint32_t> nearest(width * view.height, no_triangle);

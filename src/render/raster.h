@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/surface.h"
+#include "render/rasteriser.h"
 
 namespace shipshape {
 
@@ -13,12 +14,6 @@ struct RasterTarget {
     int width = 0;
     int height = 0;
 };
-
-/// From model space to right, down and away, for a camera that is turned `yaw_deg` about Y from the front (toward +X)
-/// and raised by `pitch_deg`.
-Mat3 camera_axes(double yaw_deg, double pitch_deg);
-
-constexpr std::uint32_t no_triangle = ~0U;
 
 /// The nearest triangle at the centre of each pixel, in rows from the top. Both sides of a triangle are drawn.
 std::vector<std::uint32_t> rasterise(const Surface& surface, const RasterTarget& view);

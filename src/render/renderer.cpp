@@ -13,57 +13,25 @@ using Weights = std::array<float, 3>;
 
 constexpr int samples_across = 3;  ///< Of one pixel.
 
-/// Vertices are put on a grid this much finer than the samples, so that neighbouring triangles leave no gap.
-constexpr int grid_bits = 6;
-constexpr std::int64_t grid = 1 << grid_bits;
-
 constexpr float nothing = std::numeric_limits<float>::infinity();
 constexpr float ambient_light = 0.44F;
-constexpr float sky_light = 0.16F;
+constexpr float light_from_above = 0.16F;
 constexpr float key_light = 0.62F;
 
-/// On that grid, where a sample is at a whole multiple of `grid`.
-struct ScreenVertex {
-    std::int32_t x = 0;
-    std::int32_t y = 0;
-    float depth = 0;
-};
-
 struct Face {
-    std::uint32_t piece = 0;
+    std::uint32_t item = 0;
     std::uint32_t triangle = 0;
 
     bool operator==(const Face&) const = default;
 };
 
-/// How far inside one edge of a triangle a sample is, and how that changes from sample to sample.
-struct Edge {
-    std::int64_t inside;
-    std::int64_t across;
-    std::int64_t down;
-};
-
-std::int64_t turn(const ScreenVertex& a, const ScreenVertex& b, std::int64_t x, std::int64_t y) {
-    return ((std::int64_t{b.x} - a.x) * (y - a.y)) - ((std::int64_t{b.y} - a.y) * (x - a.x));
-}
-
-Texel to_lanes(const Vec3f& vector) {
-    return Texel{vector.x(), vector.y(), vector.z(), 0};
-}
-
-float dot(Texel a, Texel b) {
-    const Texel products = a * b;
-    return products[0] + products[1] + products[2];
-}
-
 /// A material input, set up for one triangle.
 class InputSampler {
 public:
-    InputSampler(const RenderScene& scene, const MaterialInput& input, const Attribute* uvs,
-                 const std::uint32_t* corners, float samples)
+    InputSampler(const MaterialInput& input, const Attribute* uvs, const std::uint32_t* corners, float samples)
         : input_(&input) {
-        if (input.image < 0) return;
-        texture_ = &scene.textures[input.image];
+        if (!input.texture) return;
+        texture_ = input.texture.get();
         for (int i = 0; i < 3; ++i) {
             uvs_[i] = input.uv_transform *
                       (uvs == nullptr ? Eigen::Vector2f::Zero().eval() : Eigen::Vector2f(uvs->at(corners[i]).data()));
@@ -102,8 +70,12 @@ struct TriangleSetup {
     }
 
     [[nodiscard]] Weights weights_at(int x, int y) const {
-        const float second = static_cast<float>(turn(corners[2], corners[0], x * grid, y * grid)) * per_area;
-        const float third = static_cast<float>(turn(corners[0], corners[1], x * grid, y * grid)) * per_area;
+        const float second =
+            static_cast<float>(edge_function(corners[2], corners[0], x * subsample_grid, y * subsample_grid)) *
+            per_area;
+        const float third =
+            static_cast<float>(edge_function(corners[0], corners[1], x * subsample_grid, y * subsample_grid)) *
+            per_area;
         return {1 - second - third, second, third};
     }
 };
@@ -116,34 +88,18 @@ public:
           posed_(posed),
           width_(samples_across * window.width),
           height_(samples_across * window.height),
-          to_key_(to_lanes((camera.axes.transpose() * Vec3(-0.45, -0.6, -0.66).normalized()).cast<float>())),
+          to_key_(to_lanes(Vec3(camera.axes.transpose() * Vec3(-0.45, -0.6, -0.66).normalized()))),
           depths_(static_cast<std::size_t>(width_) * height_, nothing),
-          faces_(depths_.size()) {
-        const Vec3 per_pixel(samples_across * grid, samples_across * grid, 1);
-        const Eigen::Matrix3f linear = (per_pixel.asDiagonal() * camera.axes * camera.pixels_per_m).cast<float>();
-        Vec3 centre = (camera.axes * posed.centre * camera.pixels_per_m) - Vec3(window.left, window.top, 0);
-        centre = centre.cwiseProduct(per_pixel).array() - (grid / 2.0);
-        const auto on_grid = [](float at) {
-            return std::abs(at) < 0x1p29F ? static_cast<std::int32_t>(std::floor(at + 0.5F))
-                   : at > 0               ? 1 << 29
-                                          : -(1 << 29);
-        };
-        vertices_.reserve(posed.offsets.size());
-        for (const Vec3f& offset : posed.offsets) {
-            const Vec3f at = linear * offset;
-            vertices_.push_back({on_grid(at.x() + static_cast<float>(centre.x())),
-                                 on_grid(at.y() + static_cast<float>(centre.y())), at.z()});
-        }
-    }
+          faces_(depths_.size()),
+          vertices_(project(posed, camera, window, samples_across)) {}
 
     Rendering take() {
         std::vector<std::pair<float, Face>> blended;
-        for (std::uint32_t piece = 0; piece < scene_.pieces.size(); ++piece) {
-            const Shading& shading = scene_.shadings[scene_.pieces[piece].shading];
-            for (Face face{piece, 0}; face.triangle < scene_.pieces[piece].primitive->triangle_count();
-                 ++face.triangle) {
+        for (std::uint32_t item = 0; item < scene_.items.size(); ++item) {
+            const Shading& shading = scene_.shadings[scene_.items[item].shading];
+            for (Face face{item, 0}; face.triangle < scene_.items[item].primitive->triangle_count(); ++face.triangle) {
                 const std::array<ScreenVertex, 3> corners = corners_of(face);
-                const std::int64_t area = turn(corners[0], corners[1], corners[2].x, corners[2].y);
+                const std::int64_t area = edge_function(corners[0], corners[1], corners[2].x, corners[2].y);
                 if (area == 0 || (!shading.is_double_sided && !is_front(face, area))) continue;
                 if (shading.alpha_mode == AlphaMode::blend) {
                     blended.emplace_back(corners[0].depth + corners[1].depth + corners[2].depth, face);
@@ -160,44 +116,45 @@ public:
 
 private:
     [[nodiscard]] const std::uint32_t* indices_of(const Face& face) const {
-        return &scene_.pieces[face.piece].primitive->indices[3 * std::size_t{face.triangle}];
+        return &scene_.items[face.item].primitive->indices[3 * std::size_t{face.triangle}];
     }
 
     [[nodiscard]] std::array<ScreenVertex, 3> corners_of(const Face& face) const {
-        const ScreenVertex* own = &vertices_[scene_.pieces[face.piece].first_vertex];
+        const ScreenVertex* own = &vertices_[scene_.items[face.item].first_vertex];
         const std::uint32_t* indices = indices_of(face);
         return {own[indices[0]], own[indices[1]], own[indices[2]]};
     }
 
     /// Counter-clockwise is negative, with y down.
     [[nodiscard]] bool is_front(const Face& face, std::int64_t area) const {
-        return (area < 0) != posed_.is_mirrored[face.piece];
+        return (area < 0) != posed_.is_mirrored[face.item];
     }
 
     [[nodiscard]] TriangleSetup set_up(const Face& face) const {
-        const DrawItem& piece = scene_.pieces[face.piece];
-        const Shading& shading = scene_.shadings[piece.shading];
+        const DrawItem& item = scene_.items[face.item];
+        const Shading& shading = scene_.shadings[item.shading];
         const std::uint32_t* indices = indices_of(face);
         const std::array<ScreenVertex, 3> corners = corners_of(face);
-        const std::int64_t area = turn(corners[0], corners[1], corners[2].x, corners[2].y);
-        const float samples = static_cast<float>(std::abs(area)) / (2 * grid * grid);
-        TriangleSetup setup{face,
-                            &shading,
-                            corners,
-                            1 / static_cast<float>(area),
-                            InputSampler(scene_, shading.base, piece.base_uvs, indices, samples),
-                            InputSampler(scene_, shading.emissive, piece.emissive_uvs, indices, samples)};
+        const std::int64_t area = edge_function(corners[0], corners[1], corners[2].x, corners[2].y);
+        const float samples = static_cast<float>(std::abs(area)) / (2 * subsample_grid * subsample_grid);
+        TriangleSetup setup{
+            face,
+            &shading,
+            corners,
+            1 / static_cast<float>(area),
+            InputSampler(shading.inputs[Shading::base], item.uvs[Shading::base], indices, samples),
+            InputSampler(shading.inputs[Shading::emissive], item.uvs[Shading::emissive], indices, samples)};
         for (int i = 0; i < 3; ++i) {
             setup.tints[i] = Texel{1, 1, 1, 1};
-            for (std::size_t c = 0; piece.colors != nullptr && c < std::min<std::size_t>(piece.colors->width, 4); ++c)
-                setup.tints[i][c] = piece.colors->at(indices[i])[c];
-            const Vec3f& normal = posed_.normals[piece.first_vertex + indices[i]];
+            for (std::size_t c = 0; item.colors != nullptr && c < std::min<std::size_t>(item.colors->width, 4); ++c)
+                setup.tints[i][c] = item.colors->at(indices[i])[c];
+            const Vec3f& normal = posed_.normals[item.first_vertex + indices[i]];
             setup.normals[i] = is_front(face, area) ? to_lanes(normal) : -to_lanes(normal);
         }
         if (dot(setup.normals[0], setup.normals[0]) == 0) {
-            const Vec3f* points = &posed_.offsets[piece.first_vertex];
+            const Vec3f* points = &posed_.offsets[item.first_vertex];
             const Vec3f flat = (points[indices[1]] - points[indices[0]]).cross(points[indices[2]] - points[indices[0]]);
-            setup.normals.fill(to_lanes(flat.stableNormalized()) * (area < 0 ? 1.0F : -1.0F));
+            setup.normals.fill(to_lanes(Vec3f(flat.stableNormalized())) * (area < 0 ? 1.0F : -1.0F));
         }
         return setup;
     }
@@ -211,52 +168,10 @@ private:
             (setup.normals[0] * weights[0]) + (setup.normals[1] * weights[1]) + (setup.normals[2] * weights[2]);
         const float along_key = std::max(dot(normal, to_key_), 0.0F);
         const float length = std::max(std::sqrt(dot(normal, normal)), std::numeric_limits<float>::min());
-        const float light = ambient_light + (((sky_light * normal[1]) + (key_light * along_key)) / length);
+        const float light = ambient_light + (((light_from_above * normal[1]) + (key_light * along_key)) / length);
         Texel lit = (color * light) + setup.emissive.at(weights);
         lit[3] = color[3];
         return lit;
-    }
-
-    /// Calls `visit(x, y, sample, depth)` where the triangle is nearer than what is there. A sample on an edge that two
-    /// triangles share goes to one of them.
-    template <class Visit>
-    void cover(std::array<ScreenVertex, 3> corners, const Visit& visit) const {
-        auto& [a, b, c] = corners;
-        const int left = std::max((std::min({a.x, b.x, c.x}) + static_cast<int>(grid) - 1) >> grid_bits, 0);
-        const int right = std::min(std::max({a.x, b.x, c.x}) >> grid_bits, width_ - 1);
-        const int top = std::max((std::min({a.y, b.y, c.y}) + static_cast<int>(grid) - 1) >> grid_bits, 0);
-        const int bottom = std::min(std::max({a.y, b.y, c.y}) >> grid_bits, height_ - 1);
-        if (left > right || top > bottom) return;
-        if (turn(a, b, c.x, c.y) < 0) std::swap(b, c);
-        const float per_area = 1 / static_cast<float>(turn(a, b, c.x, c.y));
-        const float toward_b = (b.depth - a.depth) * per_area;
-        const float toward_c = (c.depth - a.depth) * per_area;
-        const auto edge = [&](const ScreenVertex& from, const ScreenVertex& to) {
-            const bool owns_ties = to.y < from.y || (to.y == from.y && to.x > from.x);
-            return Edge{turn(from, to, left * grid, top * grid) - (owns_ties ? 0 : 1),
-                        (std::int64_t{from.y} - to.y) * grid, (std::int64_t{to.x} - from.x) * grid};
-        };
-        Edge facing_a = edge(b, c);
-        Edge facing_b = edge(c, a);
-        Edge facing_c = edge(a, b);
-        for (int y = top; y <= bottom; ++y) {
-            std::int64_t of_a = std::exchange(facing_a.inside, facing_a.inside + facing_a.down);
-            std::int64_t of_b = std::exchange(facing_b.inside, facing_b.inside + facing_b.down);
-            std::int64_t of_c = std::exchange(facing_c.inside, facing_c.inside + facing_c.down);
-            int x = left;
-            const auto step = [&] {
-                of_a += facing_a.across;
-                of_b += facing_b.across;
-                of_c += facing_c.across;
-            };
-            for (; x <= right && (of_a | of_b | of_c) < 0; ++x) step();
-            for (; x <= right && (of_a | of_b | of_c) >= 0; ++x, step()) {
-                const float depth =
-                    a.depth + (toward_b * static_cast<float>(of_b)) + (toward_c * static_cast<float>(of_c));
-                const std::size_t sample = (static_cast<std::size_t>(y) * width_) + x;
-                if (depth < depths_[sample]) visit(x, y, sample, depth);
-            }
-        }
     }
 
     void draw_solid(const Face& face, const std::array<ScreenVertex, 3>& corners, const Shading& shading) {
@@ -265,18 +180,18 @@ private:
             faces_[sample] = face;
         };
         if (shading.alpha_mode == AlphaMode::opaque) {
-            cover(corners, claim);
+            cover(corners, width_, depths_, claim);
             return;
         }
         const TriangleSetup setup = set_up(face);
-        cover(corners, [&](int x, int y, std::size_t sample, float depth) {
+        cover(corners, width_, depths_, [&](int x, int y, std::size_t sample, float depth) {
             if (setup.color_at(setup.weights_at(x, y))[3] >= shading.alpha_cutoff) claim(x, y, sample, depth);
         });
     }
 
     void draw_blended(const Face& face) {
         const TriangleSetup setup = set_up(face);
-        cover(setup.corners, [&](int x, int y, std::size_t sample, float /*depth*/) {
+        cover(setup.corners, width_, depths_, [&](int x, int y, std::size_t sample, float /*depth*/) {
             Texel color = shade(setup, x, y);
             const float alpha = color[3] > 0 ? std::min(color[3], 1.0F) : 0;
             color[3] = 1;
@@ -342,22 +257,13 @@ private:
     int width_;  ///< In samples.
     int height_;
     Texel to_key_;  ///< In model space.
-    std::vector<ScreenVertex> vertices_;
     std::vector<float> depths_;
     std::vector<Face> faces_;
+    std::vector<ScreenVertex> vertices_;
     std::vector<Texel> blended_;  ///< What is blended over each sample, premultiplied; empty when nothing is.
 };
 
 }  // namespace
-
-Box screen_bounds(const PosedVertices& posed, const OrthoCamera& camera) {
-    const Eigen::Matrix3f axes = camera.axes.cast<float>();
-    Eigen::AlignedBox3f bounds;
-    for (const Vec3f& offset : posed.offsets) bounds.extend((axes * offset).eval());
-    const Vec3 centre = camera.axes * posed.centre;
-    return {(bounds.min().cast<double>() + centre) * camera.pixels_per_m,
-            (bounds.max().cast<double>() + centre) * camera.pixels_per_m};
-}
 
 Rendering render(const RenderScene& scene, const PosedVertices& posed, const OrthoCamera& camera,
                  const PixelRect& window) {

@@ -2,47 +2,85 @@
 
 #include <algorithm>
 
+#include "platform/threads.h"
+
 namespace shipshape {
 namespace {
 
-/// Glass keeps enough of itself to survive a cut-out at one half.
-constexpr double most_transmitted = 0.45;
+ImageKey key_of(const Model& model, const TextureSlot& slot) {
+    return {model.textures[slot.texture].image, slot.role == TextureRole::color};
+}
 
-MaterialInput make_input(const Model& model, std::span<const double> factor, const TextureSlot* slot) {
-    MaterialInput input{.factor = {}};
+MaterialInput make_input(const Model& model, const std::array<double, 4>& factor, const TextureSlot* slot,
+                         const SceneTextures& textures) {
+    MaterialInput input;
     for (std::size_t c = 0; c < factor.size(); ++c) input.factor[c] = static_cast<float>(factor[c]);
-    if (slot == nullptr) return input;
-    input.image = model.textures[slot->texture].image;
+    if (slot == nullptr || !textures.contains(key_of(model, *slot))) return input;
+    input.texture = textures.at(key_of(model, *slot));
     input.sampling = model.textures[slot->texture].sampling;
     input.uv_name = "TEXCOORD_" + std::to_string(slot->uv_set);
-    // V runs down, so glTF's counter-clockwise is Eigen's clockwise.
-    input.uv_transform.translate(Eigen::Vector2d(slot->transform.offset.data()).cast<float>().eval())
-        .rotate(static_cast<float>(-slot->transform.rotation_rad))
-        .scale(Eigen::Vector2d(slot->transform.scale.data()).cast<float>().eval());
+    input.uv_transform = to_matrix(slot->transform);
     return input;
 }
 
 }  // namespace
 
-Shading read_shading(const Model& model, int material) {
-    if (material < 0) return {};
-    const Material& source = model.materials[material];
-    Shading shading{.base = make_input(model, source.diffuse.value_or(source.base_color),
-                                       source.slot(source.diffuse ? SlotKind::diffuse : SlotKind::base_color)),
-                    .emissive = make_input(model, source.emissive, source.slot(SlotKind::emissive)),
-                    .alpha_mode = source.alpha_mode,
-                    .alpha_cutoff = static_cast<float>(source.alpha_cutoff),
-                    .is_double_sided = source.is_double_sided,
-                    .is_unlit = source.is_unlit};
-    Texel& emission = shading.emissive.factor;
-    emission *= static_cast<float>(source.emissive_strength);
-    if (emission[0] + emission[1] + emission[2] <= 0) shading.emissive.image = -1;
-    // A mask of where it is glass may cover a small part of it, so a material with one stays solid.
-    const double transmission = source.slot(SlotKind::transmission) != nullptr ? 0 : source.transmission;
-    if (transmission > 0 && shading.alpha_mode != AlphaMode::mask) {
-        shading.alpha_mode = AlphaMode::blend;
-        shading.base.factor[3] *= static_cast<float>(1 - (most_transmitted * std::min(transmission, 1.0)));
+std::set<ImageKey> images_drawn(const Model& model, std::span<const SlotKind> slots) {
+    std::set<ImageKey> images;
+    for (const Mesh& mesh : model.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            if (primitive.material < 0) continue;
+            for (const SlotKind kind : slots) {
+                const TextureSlot* slot = model.materials[primitive.material].slot(kind);
+                if (slot != nullptr && key_of(model, *slot).first >= 0) images.insert(key_of(model, *slot));
+            }
+        }
     }
+    return images;
+}
+
+SceneTextures decode_textures(const Model& model, const std::set<ImageKey>& images, bool weighs_alpha) {
+    const std::vector<ImageKey> keys(images.begin(), images.end());
+    SceneTextures textures;
+    for (const ImageKey& key : keys) textures[key];
+    parallel_for(keys.size(), [&](std::size_t i) {
+        const Image& image = model.images[keys[i].first];
+        about_image(image, [&] {
+            textures.at(keys[i]) =
+                std::make_shared<MipmappedTexture>(decode_levels(image.bytes.view()), keys[i].second, weighs_alpha);
+        });
+    });
+    return textures;
+}
+
+Shading read_shading(const Model& model, int material, const SceneTextures& textures) {
+    const Material fallback;
+    const Material& source = material < 0 ? fallback : model.materials[material];
+    const auto input = [&](SlotKind kind, const std::array<double, 4>& factor) {
+        return make_input(model, factor, source.slot(kind), textures);
+    };
+    const auto strength = [&](SlotKind kind) { return source.slot(kind) == nullptr ? 1 : source.slot(kind)->strength; };
+    const auto& [red, green, blue] = source.emissive;
+    Shading shading{
+        .inputs = {input(source.diffuse ? SlotKind::diffuse : SlotKind::base_color,
+                         source.diffuse.value_or(source.base_color)),
+                   input(SlotKind::emissive, {red, green, blue, 0}),
+                   input(SlotKind::metallic_roughness, {0, source.roughness, source.diffuse ? 0 : source.metallic, 0}),
+                   input(SlotKind::normal, {strength(SlotKind::normal)}),
+                   input(SlotKind::occlusion, {strength(SlotKind::occlusion)}),
+                   input(SlotKind::transmission, {source.transmission})},
+        .clearcoat = static_cast<float>(source.clearcoat),
+        .clearcoat_roughness = static_cast<float>(source.clearcoat_roughness),
+        .alpha_mode = source.alpha_mode,
+        .alpha_cutoff = static_cast<float>(source.alpha_cutoff),
+        .is_double_sided = source.is_double_sided,
+        .is_unlit = source.is_unlit};
+    MaterialInput& emission = shading.inputs[Shading::emissive];
+    emission.factor *= static_cast<float>(source.emissive_strength);
+    if (dot(emission.factor, splat(1)) <= 0) emission.texture = nullptr;
+    const double head_on = (source.ior - 1) / (std::abs(source.ior) + 1);
+    shading.reflectance = saturate(to_lanes(Vec3(Vec3(source.specular_color.data()) * head_on * head_on))) *
+                          static_cast<float>(source.specular);
     return shading;
 }
 

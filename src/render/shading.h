@@ -1,32 +1,58 @@
 #pragma once
 
-#include <string>
+#include <map>
+#include <memory>
+#include <set>
 
 #include "model/model.h"
 #include "render/mipmapped_texture.h"
 
 namespace shipshape {
 
-/// A colour, times a texture if it has one.
+/// An image of a model, and whether it is read as sRGB.
+using ImageKey = std::pair<int, bool>;
+using SceneTextures = std::map<ImageKey, std::shared_ptr<const MipmappedTexture>>;
+
+/// The slots that change a picture, and those that a sprite shows.
+constexpr std::array drawn_slots{SlotKind::base_color,         SlotKind::diffuse, SlotKind::emissive,
+                                 SlotKind::metallic_roughness, SlotKind::normal,  SlotKind::occlusion,
+                                 SlotKind::transmission};
+constexpr std::array color_slots{SlotKind::base_color, SlotKind::diffuse, SlotKind::emissive};
+
+/// The images that the model's primitives read through these slots.
+std::set<ImageKey> images_drawn(const Model& model, std::span<const SlotKind> slots = drawn_slots);
+
+/// Errors name the image.
+SceneTextures decode_textures(const Model& model, const std::set<ImageKey>& images, bool weighs_alpha = false);
+
+/// A factor, times a texture if it has one.
 struct MaterialInput {
     Texel factor{1, 1, 1, 1};
-    int image = -1;
+    std::shared_ptr<const MipmappedTexture> texture;
     Sampling sampling;
     std::string uv_name;
     Eigen::AffineCompact2f uv_transform = Eigen::AffineCompact2f::Identity();
 };
 
-/// As much of a material as shows in a small picture.
+/// A material, ready to be drawn.
 struct Shading {
-    MaterialInput base;
-    MaterialInput emissive{.factor = {}};
+    enum Input : std::uint8_t { base, emissive, metallic_roughness, normal, occlusion, transmission, input_count };
+
+    /// Each has its numbers in the channels that glTF gives its texture. The factors of `normal` and `occlusion` are
+    /// their strengths.
+    std::array<MaterialInput, input_count> inputs;
+    Texel reflectance{};  ///< Of what is not metal, head on.
+    float clearcoat = 0;
+    float clearcoat_roughness = 0;
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5F;
     bool is_double_sided = false;
     bool is_unlit = false;
+
+    [[nodiscard]] bool is_transmissive() const { return inputs[transmission].factor[0] > 0; }
 };
 
-/// -1 gives glTF's default material.
-Shading read_shading(const Model& model, int material);
+/// -1 gives glTF's default material. A slot whose image is not among `textures` is left out.
+Shading read_shading(const Model& model, int material, const SceneTextures& textures);
 
 }  // namespace shipshape

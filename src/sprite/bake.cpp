@@ -7,7 +7,6 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "edit/check_images.h"
 #include "image/avif.h"
 #include "image/png.h"
 #include "image/webp.h"
@@ -43,20 +42,20 @@ struct BakeSetup {
     const SpriteLook& look;
     RenderScene scene;
     WorldPose rest;
-    std::array<OrthoCamera, view_count> lenses;
+    std::array<OrthoCamera, view_count> cameras;
 };
 
 /// Leaves the lenses unscaled if there is nothing to see.
 bool aim_lenses(BakeSetup& setup) {
-    if (setup.scene.pieces.empty()) return false;
+    if (setup.scene.items.empty()) return false;
     const PosedVertices posed = pose_scene(setup.scene, setup.rest);
     double longest_m = 0;
     for (int view = 0; view < view_count; ++view) {
-        setup.lenses[view] = {camera_axes(-360.0 * view / view_count, setup.look.elevation_deg)};
-        longest_m = std::max(longest_m, screen_bounds(posed, setup.lenses[view]).sizes().head<2>().maxCoeff());
+        setup.cameras[view] = {camera_axes(-360.0 * view / view_count, setup.look.elevation_deg)};
+        longest_m = std::max(longest_m, screen_bounds(posed, setup.cameras[view]).sizes().head<2>().maxCoeff());
     }
     if (longest_m <= 0) return false;
-    for (OrthoCamera& camera : setup.lenses) camera.pixels_per_m = tidy(setup.look.size / longest_m);
+    for (OrthoCamera& camera : setup.cameras) camera.pixels_per_m = tidy(setup.look.size / longest_m);
     return true;
 }
 
@@ -143,11 +142,11 @@ void film(const BakeSetup& setup, const StateFrames& take, SpriteAssembler& asse
     parallel_for(shots.size(), [&](std::size_t frame) {
         const PosedVertices posed = pose_scene(setup.scene, take.world_poses[frame]);
         parallel_for(view_count, [&](std::size_t view) {
-            shots[frame][view] = shoot(setup, take.world_poses[frame], posed, setup.lenses[view]);
+            shots[frame][view] = shoot(setup, take.world_poses[frame], posed, setup.cameras[view]);
         });
     });
     SpriteViews& animation = set.sprite.animations[take.state];
-    const double speed_px_s = take.speed_m_s.value_or(0) * setup.lenses[0].pixels_per_m;
+    const double speed_px_s = take.speed_m_s.value_or(0) * setup.cameras[0].pixels_per_m;
     if (speed_px_s > 1e-3 && speed_px_s < sprite_reach) animation.speed_px_s = speed_px_s;
     bool is_cut_off = false;
     for (int view = 0; view < view_count; ++view) {
@@ -173,25 +172,28 @@ Blob encode(Pixels picture, SpriteFormat format) {
     return Blob(format == SpriteFormat::webp ? encode_webp(picture, {.quality = 80}) : encode_avif(picture, {}));
 }
 
-RenderScene subject_of(const Model& model) {
-    if (drawn_triangles(model) > most_triangles) {
-        fail(fmt::format("it draws {} triangles, and a sprite's limit is {}", grouped(drawn_triangles(model)),
-                         grouped(most_triangles)),
-             "bake one of its LODs");
+RenderScene sprite_scene(const Model& model) {
+    RenderScene scene = make_render_scene(model, decode_textures(model, images_drawn(model, color_slots), true));
+    // Glass keeps enough of itself to survive a cut-out at one half.
+    constexpr float most_transmitted = 0.45F;
+    for (std::size_t material = 0; material < model.materials.size(); ++material) {
+        Shading& shading = scene.shadings[material + 1];
+        // A mask of where it is glass may cover a small part of it, so a material with one stays solid.
+        if (!shading.is_transmissive() || shading.alpha_mode == AlphaMode::mask ||
+            model.materials[material].slot(SlotKind::transmission) != nullptr)
+            continue;
+        shading.alpha_mode = AlphaMode::blend;
+        shading.inputs[Shading::base].factor[3] *=
+            1 - (most_transmitted * std::min(shading.inputs[Shading::transmission].factor[0], 1.0F));
     }
-    const auto decode = [](const Image& image) {
-        Pixels pixels;
-        about_image(image, [&] { pixels = decode_image(image.bytes.view()); });
-        return pixels;
-    };
-    return make_render_scene(model, decode);
+    return scene;
 }
 
 }  // namespace
 
 Pixels draw_thumbnail(const Model& model, const Unit& unit, const Conventions& conventions, int side) {
-    const RenderScene scene = subject_of(model);
-    if (scene.pieces.empty()) return blank_pixels(side, side);
+    const RenderScene scene = sprite_scene(model);
+    if (scene.items.empty()) return blank_pixels(side, side);
     return draw_whole(
         scene, pose_scene(scene, plan_states(model, unit, conventions, {.frames = 1}).front().world_poses.front()),
         side);
@@ -199,13 +201,13 @@ Pixels draw_thumbnail(const Model& model, const Unit& unit, const Conventions& c
 
 std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const Conventions& conventions,
                                      const SpriteLook& look) {
-    BakeSetup setup{unit, look, subject_of(model), rest_world_pose(model)};
+    BakeSetup setup{unit, look, sprite_scene(model), rest_world_pose(model)};
     if (!aim_lenses(setup)) return std::nullopt;
 
     const double height_m = unit.bounds.sizes().y();
-    SpriteSet set{
-        {.is_smooth = true,
-         .baked = BakedScale{setup.lenses[0].pixels_per_m, height_m > 0 ? height_m : unit.size_m, look.elevation_deg}}};
+    SpriteSet set{{.is_smooth = true,
+                   .baked = BakedScale{setup.cameras[0].pixels_per_m, height_m > 0 ? height_m : unit.size_m,
+                                       look.elevation_deg}}};
     SpriteAssembler assembler(set.sprite);
     const std::vector<StateFrames> states = plan_states(model, unit, conventions, look);
     for (const StateFrames& take : states) film(setup, take, assembler, set);

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
-#include "edit/check_images.h"
 #include "image/image.h"
 
 namespace shipshape {

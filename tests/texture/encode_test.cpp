@@ -88,7 +88,8 @@ TEST(TextureTiers, Ktx2HasWholeBlocksAndEveryMipLevel) {
         EXPECT_EQ(shape_of(tier_of(photo_picture(70, 70), {}, codec, 30)), (Shape{28, 28, 5}));
         const Blob odd = tier_of(photo_picture(37, 50), {}, codec);
         EXPECT_EQ(shape_of(odd), (Shape{40, 52, 6}));
-        for (int level = 0; level < 6; ++level) EXPECT_NO_THROW(decode_ktx2_level(odd.view(), level));
+        for (int level = 0; level < 6; ++level)
+            EXPECT_NO_THROW(static_cast<void>(decode_ktx2_levels(odd.view()).at(level)));
     }
 }
 
@@ -116,7 +117,7 @@ TEST(TextureTiers, AutomaticKtx2FollowsRoleAndContent) {
 TEST(TextureTiers, NormalsAreUnitLengthInEveryMipLevel) {
     const Blob file = tier_of(normal_picture(64, 64), as_normals, ImageCodec::ktx2_auto);
     for (int level = 0; level < 7; ++level) {
-        const Pixels mip = decode_ktx2_level(file.view(), level);
+        const Pixels mip = decode_ktx2_levels(file.view()).at(level);
         double total = 0;
         for (std::size_t at = 0; at < mip.rgba.size(); at += 4) {
             total += std::hypot(mip.rgba[at] - 127.5, mip.rgba[at + 1] - 127.5, mip.rgba[at + 2] - 127.5) / 127.5;
@@ -156,7 +157,7 @@ TEST(TextureTiers, CutOutKeepsItsCoverageDownMipsAndTiers) {
         for (const Pixels& source : {leaves, fence}) {
             const Blob file = tier_of(source, use, ImageCodec::ktx2_auto);
             for (int level = 0; level < 5; ++level) {
-                EXPECT_NEAR(share_with_alpha(decode_ktx2_level(file.view(), level), least), 0.25, 0.07) << level;
+                EXPECT_NEAR(share_with_alpha(decode_ktx2_levels(file.view()).at(level), least), 0.25, 0.07) << level;
             }
             EXPECT_NEAR(share_with_alpha(seen(source, use, ImageCodec::webp, 32), least), 0.25, 0.04);
         }
