@@ -55,8 +55,9 @@ struct RungReport {
     std::string path;  ///< Relative to the manifest.
     Cost cost;
     std::uint64_t triangle_target = 0;
-    bool stopped_short = false;  ///< The error bound kept it more than a tenth above its target.
+    bool stopped_short = false;  ///< A bound kept it more than a tenth above its target.
     double error = 0;            ///< As a share of the bounding diagonal.
+    AppearanceScore appearance;
 };
 
 using LodReport = RungReport;

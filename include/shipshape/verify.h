@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "shipshape/formats.h"
 #include "shipshape/problem.h"
 
 namespace shipshape {
@@ -27,6 +28,8 @@ struct VerifyOptions {
     std::vector<int> tiers;
 
     int threads = 0;  ///< 0 for every core.
+    /// With `deep`, a folder for a picture of each file that looks wrong: source, copy and heat map.
+    std::filesystem::path diff;
 };
 
 /// The verdict on one file.
@@ -37,7 +40,8 @@ struct FileVerdict {
     std::vector<Problem> warnings;
     std::optional<double> surface_error;  ///< With `deep`, as a share of the bounding diagonal.
     std::optional<double> motion_error;
-    std::vector<Problem> notices;  ///< Worth knowing, and never a failure, even with `strict`.
+    std::vector<Problem> notices;               ///< Worth knowing, and never a failure, even with `strict`.
+    std::optional<AppearanceScore> appearance;  ///< With `deep`.
 };
 
 struct Traffic {

@@ -27,16 +27,23 @@ constexpr double amplitude_share = 0.1;
 /// For each node and channel, how far one unit of a track can move a vertex.
 using Levers = std::vector<std::array<double, 4>>;
 
+NodeInfluence influence_of(const Model& model, double size_m) {
+    NodeInfluence influence = find_node_influence(model, attachment_share * size_m);
+    judge_by_own_size(influence, model, size_m);
+    return influence;
+}
+
 Levers find_levers(const Model& model, const NodeInfluence& influence, double size_m) {
     const WorldPose rest = rest_world_pose(model);
     std::vector<double> reach_m(model.nodes.size());
+    std::vector<double> strictness = influence.strictness;
     Levers levers(model.nodes.size());
     const std::vector<int> order = parents_first(model);
     for (const int node : std::views::reverse(order)) {
         const Box& box = influence.box[node];
         const Vec3 far_corner = box.min().cwiseAbs().cwiseMax(box.max().cwiseAbs());
-        reach_m[node] = std::max(
-            {reach_m[node], (rest.world[node].linear().cwiseAbs() * far_corner).norm(), attachment_share * size_m});
+        reach_m[node] = std::max({reach_m[node], (rest.world[node].linear().cwiseAbs() * far_corner).norm(),
+                                  attachment_share * size_m / strictness[node]});
         const int parent = model.nodes[node].parent;
         const double stretch = parent < 0 ? 1 : largest_stretch(rest.world[parent].linear());
         const double scale = model.nodes[node].rest.scale.cwiseAbs().minCoeff();
@@ -44,7 +51,9 @@ Levers find_levers(const Model& model, const NodeInfluence& influence, double si
         // A morph may move only normals, so its weight is always worth keeping to a few thousandths.
         levers[node] = {stretch > 0 ? stretch : 1, reach_m[node], reach_m[node] / (scale > 0 ? scale : 1),
                         std::max(std::accumulate(morphs_m.begin(), morphs_m.end(), 0.0), 0.2 * size_m)};
+        for (std::size_t channel = 0; channel < 3; ++channel) levers[node][channel] *= strictness[node];
         if (parent < 0) continue;
+        strictness[parent] = std::max(strictness[parent], strictness[node]);
         const double offset_m = (rest.world[node].translation() - rest.world[parent].translation()).norm();
         reach_m[parent] = std::max(reach_m[parent], offset_m + reach_m[node]);
     }
@@ -67,7 +76,7 @@ public:
     ClipCompressor(const Model& model, double size_m, double limit_m, bool compact)
         : model_(model),
           rest_(rest_pose(model)),
-          influence_(find_node_influence(model, attachment_share * size_m)),
+          influence_(influence_of(model, size_m)),
           levers_(find_levers(model, influence_, size_m)),
           noise_m_(noise_share * size_m),
           limit_m_(margin * limit_m),

@@ -15,6 +15,12 @@ Quat shortest_turn(const Vec3& from, const Vec3& to) {
     return Quat(from.dot(between), about.x(), about.y(), about.z()).normalized();
 }
 
+Mat3 normal_matrix(const Mat3& linear) {
+    Mat3 cofactors;
+    for (int i = 0; i < 3; ++i) cofactors.col(i) = linear.col((i + 1) % 3).cross(linear.col((i + 2) % 3));
+    return linear.determinant() < 0 ? Mat3(-cofactors) : cofactors;
+}
+
 double largest_stretch(const Mat3& linear) {
     Eigen::SelfAdjointEigenSolver<Mat3> solver;
     solver.computeDirect(linear.transpose() * linear, Eigen::EigenvaluesOnly);

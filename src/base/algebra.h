@@ -27,6 +27,9 @@ double angle_deg(const Vec3& a, const Vec3& b);
 /// The least turn that takes one unit vector to another.
 Quat shortest_turn(const Vec3& from, const Vec3& to);
 
+/// The inverse transpose but for its scale, which exists even for a flattened frame.
+Mat3 normal_matrix(const Mat3& linear);
+
 /// The most that `linear` lengthens any vector.
 double largest_stretch(const Mat3& linear);
 

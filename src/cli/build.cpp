@@ -28,9 +28,10 @@ struct BuildFlags {
     bool watch = false;
 };
 
-Row cost_row(std::string asset, std::string tier, const Cost& cost, std::string error = "", std::string note = "") {
+Row cost_row(std::string asset, std::string tier, const Cost& cost, std::string error = "", std::string looks = "",
+             std::string note = "") {
     return {std::move(asset),          std::move(tier),  byte_size(cost.bytes), grouped(cost.triangles),
-            byte_size(cost.gpu_bytes), std::move(error), std::move(note)};
+            byte_size(cost.gpu_bytes), std::move(error), std::move(looks),      std::move(note)};
 }
 
 void add(Cost& total, const Cost& cost) {
@@ -39,7 +40,7 @@ void add(Cost& total, const Cost& cost) {
 
 /// Assets that came from the cache count in the totals, but get rows only when `all` are wanted.
 std::string closing_table(const BuildReport& report, bool all) {
-    std::vector<Row> rows{{"asset", "tier", "bytes", "triangles", "GPU memory", "error", ""}};
+    std::vector<Row> rows{{"asset", "tier", "bytes", "triangles", "GPU memory", "error", "looks, worst patch", ""}};
     Cost sources;
     std::map<int, Cost, std::greater<>> tiers;
     std::uint64_t clips = 0;
@@ -52,8 +53,10 @@ std::string closing_table(const BuildReport& report, bool all) {
         if (asset.cached && !all) continue;
         rows.push_back(cost_row(printable(asset.id), "source", asset.source));
         for (const LodReport& lod : asset.rungs) {
-            rows.push_back(cost_row("", std::to_string(lod.tier), lod.cost, percent(lod.error),
-                                    lod.stopped_short ? "stops short of " + grouped(lod.triangle_target) : ""));
+            rows.push_back(
+                cost_row("", std::to_string(lod.tier), lod.cost, percent(lod.error),
+                         fmt::format("{:.1f} dB, {:.2f}", lod.appearance.psnr_db, lod.appearance.worst_patch),
+                         lod.stopped_short ? "stops short of " + grouped(lod.triangle_target) : ""));
         }
         if (asset.animations_bytes > 0) rows.push_back({"", "clips", byte_size(asset.animations_bytes)});
         if (asset.sprite_bytes > 0) rows.push_back({"", "sprite", byte_size(asset.sprite_bytes)});

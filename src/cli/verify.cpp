@@ -19,6 +19,7 @@ struct VerifyFlags {
     VerifyOptions options;
     std::string source;
     std::string junit;
+    std::string diff;
     bool self_test = false;
 };
 
@@ -35,10 +36,12 @@ std::string summary(const VerifyReport& report) {
     std::size_t failed = 0;
     std::optional<double> surface;
     std::optional<double> motion;
+    std::optional<double> looks;
     for (const FileVerdict& file : report.files) {
         assets.insert(file.asset);
         failed += file.failures.empty() ? 0 : 1;
         surface = std::max(surface, file.surface_error);
+        if (file.appearance) looks = std::min(looks.value_or(file.appearance->psnr_db), file.appearance->psnr_db);
         motion = std::max(motion, file.motion_error);
     }
     assets.erase("");
@@ -48,6 +51,7 @@ std::string summary(const VerifyReport& report) {
                             counted(report.traffic->requests, "request"));
     if (surface) text += fmt::format("The largest surface error is {} of the diagonal", percent(*surface));
     if (surface) text += motion ? fmt::format(", and the largest motion error {}.\n", percent(*motion)) : ".\n";
+    if (looks) text += fmt::format("The lowest score of appearance is {:.1f} dB.\n", *looks);
     const std::map<std::string, const char*> gaps{
         {"freshness",
          "Freshness was not checked: without a manifest, nothing says which source a file was made from.\n"},
@@ -89,6 +93,7 @@ Status run_verify(VerifyFlags& flags, bool json) {
         fail("the JUnit report would overwrite " + flags.junit, "give --junit a name that ends in .xml");
     }
     flags.options.source = flags.source;
+    flags.options.diff = flags.diff;
     VerifyReport report;
     // A report left from an earlier run must not stand for this one.
     if (const std::optional<Problem> error = attempt("", [&] { report = verify(flags.options); })) {
@@ -119,7 +124,10 @@ Action define_verify(Command& command) {
     command.option("SRC", "", flags->source, "One model, or a folder of them");
     command.option("SHIPPED", "", options.shipped,
                    "A path or URL: the built folder or, for one model, any optimiser's file");
-    command.flag("--deep", options.deep, "Also read whole files, pose both alike and measure them");
+    command.flag("--deep", options.deep,
+                 "Also read whole files, pose both alike, and measure their shape and their looks");
+    command.option("--diff", "DIR", flags->diff,
+                   "With --deep, draw each file that looks wrong beside its source, with a heat map");
     command.flag("--strict", options.strict, "Fail on warnings too");
     command.option("--pattern", "TEXT", options.pattern,
                    "Another pipeline's file names, with {id}, {name}, {path} and {tier}");

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/algebra.h"
+#include "shipshape/formats.h"
 
 namespace shipshape {
 
@@ -42,7 +43,18 @@ struct Tier {
     int texture_side = 0;
     double triangle_share = 1;  ///< Of the top tier's target.
     double error = 0;           ///< As a share of the bounding diagonal.
+    double psnr_db = 27;        ///< The least that its picture may score.
+    double worst_patch = 0.35;
+    bool is_side_chosen = false;  ///< The user named `texture_side`, so it stands whatever the picture gains or loses.
+
+    /// A LOD is shown until the model is half its tier across.
+    [[nodiscard]] int size_px() const { return id / 2; }
 };
+
+/// Scores are stated to a tenth and a hundredth, and may be that much off the bounds.
+inline bool meets(const AppearanceScore& score, const Tier& tier) {
+    return score.psnr_db > tier.psnr_db - 0.1 && score.worst_patch < tier.worst_patch + 0.01;
+}
 
 /// Where `verify` fails. Shares are of the bounding diagonal, but for a part's, which is of its reach.
 struct CheckLimits {

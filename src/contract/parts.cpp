@@ -108,6 +108,18 @@ Surface carried_surface(const Model& model, const WorldPose& world_pose, int nod
     return surface;
 }
 
+void move_all_parts(const std::vector<Part>& parts, double size_m, int variant, std::span<const int> nodes,
+                    Pose& pose) {
+    for (const auto& part : parts) {
+        const int node = nodes.empty() ? part.node : nodes[part.node];
+        const Joint& joint = part.joint;
+        const double usual = joint.kind == JointKind::spin ? 161 : joint.kind == JointKind::slide ? size_m / 10 : 30;
+        const double furthest =
+            joint.range ? std::ranges::max(*joint.range, {}, [](double end) { return std::abs(end); }) : usual;
+        if (node >= 0) move_joint(joint, furthest * (variant == 0 ? 1 : 0.7), pose.local[node]);
+    }
+}
+
 void move_joint(const Joint& joint, double amount, Trs& local) {
     if (joint.kind == JointKind::slide) {
         local.translation += local.rotation * (amount * joint.axis);

@@ -44,6 +44,10 @@ std::vector<LikelyPart> find_likely_parts(const Model& model, const Conventions&
 /// bones instead, and are left out.
 Surface carried_surface(const Model& model, const WorldPose& world_pose, int node);
 
+/// Moves every part by an amount that no symmetry hides. `variant` chooses among such poses. `nodes` gives each
+/// node's index in `pose`, or -1, and is empty when they are the same.
+void move_all_parts(const std::vector<Part>& parts, double size_m, int variant, std::span<const int> nodes, Pose& pose);
+
 /// Moves a part from where `local` has it: by degrees about its axis, or for a slide by metres along it.
 void move_joint(const Joint& joint, double amount, Trs& local);
 

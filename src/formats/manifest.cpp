@@ -54,6 +54,8 @@ ManifestAsset read_asset(const Field& field) {
     for (const Field& lod : field["models"].items()) {
         asset.models.push_back({lod["tier"].index(1U << 20U), read_path(lod["path"]), lod["bytes"].whole(),
                                 lod["triangles"].whole(), lod["error"].number(), lod["jsonBytes"].whole_or(0)});
+        if (const Field score = lod["appearance"])
+            asset.models.back().appearance = {score["psnr"].number(), score["worstPatch"].number()};
     }
     if (field["sprite"]) asset.sprite = read_listed_sprite(field["sprite"]);
     asset.is_flattened = static_cast<bool>(field["flatten"]);
@@ -63,6 +65,10 @@ ManifestAsset read_asset(const Field& field) {
 }
 
 }  // namespace
+
+OrderedJson to_json(const AppearanceScore& score) {
+    return {{"psnr", score.psnr_db}, {"worstPatch", score.worst_patch}};
+}
 
 Manifest read_manifest(ByteView bytes) {
     refuse_placeholder(bytes, "the manifest");
@@ -99,6 +105,7 @@ std::string write_manifest(const Manifest& manifest) {
                                        {"bytes", lod.bytes},
                                        {"triangles", lod.triangles},
                                        {"error", lod.error}});
+            if (lod.appearance) entry["models"].back()["appearance"] = to_json(*lod.appearance);
             if (lod.json_bytes > 0) entry["models"].back()["jsonBytes"] = lod.json_bytes;
         }
         if (asset.is_flattened) entry["flatten"]["keep"] = asset.keep;

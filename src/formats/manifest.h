@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "base/bytes.h"
 #include "formats/rule_revisions.h"
+#include "shipshape/formats.h"
 
 namespace shipshape {
 
@@ -20,6 +22,7 @@ struct ManifestLod {
     std::uint64_t triangles = 0;
     double error = 0;
     std::uint64_t json_bytes = 0;  ///< Of its JSON chunk, so that one range request can fetch that; 0 when unknown.
+    std::optional<AppearanceScore> appearance;
 };
 
 struct ManifestSprite {
@@ -55,6 +58,8 @@ struct Manifest {
     std::map<std::string, ManifestAsset> assets;
     std::map<std::string, ManifestDrawn> sprites;
 };
+
+OrderedJson to_json(const AppearanceScore& score);
 
 /// Refuses another program's manifest, and one from a newer release.
 Manifest read_manifest(ByteView bytes);

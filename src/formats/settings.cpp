@@ -18,10 +18,10 @@ namespace {
 constexpr const char* settings_remedy = "correct it; docs/settings.md lists the keys and their values";
 
 std::vector<std::string_view> asset_keys() {
-    return {"target",       "textures",         "tiers",      "embedClips", "skip",    "maxTriangles",  "lods",
-            "ladder",       "limits",           "partWords",  "parts",      "sockets", "socketAliases", "clips",
-            "stateAliases", "weakStateAliases", "animations", "ground",     "faces",   "height",        "addSockets",
-            "split",        "sprites",          "effort",     "flatten"};
+    return {"target",        "textures",   "tiers",        "embedClips",       "skip",       "maxTriangles", "lods",
+            "ladder",        "appearance", "lockBorder",   "limits",           "partWords",  "parts",        "sockets",
+            "socketAliases", "clips",      "stateAliases", "weakStateAliases", "animations", "ground",       "faces",
+            "height",        "addSockets", "split",        "sprites",          "effort",     "flatten"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
@@ -95,6 +95,22 @@ void apply_names(const Field& layer, Conventions& conventions) {
     }
 }
 
+/// `false`, a PSNR, or an object with either bound.
+void apply_appearance(const Field& field, Tier& tier) {
+    constexpr double highest_db = 50;
+    if (!field) return;
+    if (is_false(field)) {
+        tier.psnr_db = 0;
+        tier.worst_patch = 1;
+    } else if (field.json().is_object()) {
+        field.allow_only({"psnr", "worstPatch"});
+        tier.psnr_db = number_within(field["psnr"], tier.psnr_db, 0, highest_db);
+        tier.worst_patch = number_within(field["worstPatch"], tier.worst_patch, 0.05, 1);
+    } else {
+        tier.psnr_db = field.number_within(0, highest_db);
+    }
+}
+
 void apply_numbers(const Field& layer, Conventions& conventions) {
     conventions.max_triangles = layer["maxTriangles"].whole_or(conventions.max_triangles);
     if (conventions.max_triangles == 0) layer["maxTriangles"].refuse("must be 1 or more");
@@ -103,12 +119,15 @@ void apply_numbers(const Field& layer, Conventions& conventions) {
     lods.allow_only({"1024", "512", "256", "128"});
     for (Tier& tier : conventions.tiers) {
         const Field field = lods[std::to_string(tier.id)];
-        field.allow_only({"textureSide", "triangleShare", "error"});
+        field.allow_only({"textureSide", "triangleShare", "error", "appearance"});
         tier.texture_side =
             static_cast<int>(number_within(field["textureSide"], tier.texture_side, 4, limits::image_side));
         if (field["textureSide"].whole_or(0) % 4 != 0) field["textureSide"].refuse("must be a multiple of four");
         tier.triangle_share = number_within(field["triangleShare"], tier.triangle_share, 0.0001, 1);
         tier.error = number_within(field["error"], tier.error, 0.0005, 0.5);
+        tier.is_side_chosen |= static_cast<bool>(field["textureSide"]);
+        apply_appearance(layer["appearance"], tier);
+        apply_appearance(field["appearance"], tier);
     }
     const Field field = layer["limits"];
     field.allow_only({"part", "socket", "angle", "motion"});
@@ -162,6 +181,7 @@ void apply(const Field& layer, Settings& settings) {
         settings.sprites = sprites.json().is_object() || sprites.flag_or(false);
         if (sprites.json().is_object()) apply_sprite_look(sprites, settings.sprite_look);
     }
+    settings.locks_border = layer["lockBorder"].flag_or(settings.locks_border);
     settings.skip = layer["skip"].flag_or(settings.skip);
     settings.animations = layer["animations"].text_or(settings.animations);
     const std::filesystem::path clips(settings.animations);

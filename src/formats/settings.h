@@ -44,6 +44,7 @@ struct Settings {
     std::optional<Textures> textures;  ///< Unset for the target's own default.
     std::vector<int> tiers{1024, 512, 256, 128};
     bool embed_clips = false;
+    bool locks_border = false;
     bool skip = false;
     Effort effort = Effort::usual;
     std::optional<bool> flatten;

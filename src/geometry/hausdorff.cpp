@@ -15,14 +15,8 @@ constexpr double suspect_share = 0.75;
 HausdorffDistance::Direction::Anchor HausdorffDistance::Direction::anchor_at(const Surface& surface,
                                                                              std::uint32_t triangle,
                                                                              const Vec3& point) {
-    const auto [a, b, c] = surface.corners(triangle);
-    const Vec3 offset = nearest_on_triangle(point, a, b, c) - a;
-    const Vec3 normal = surface.area_normal(triangle);
-    const double whole = normal.squaredNorm();
-    if (whole == 0) return {triangle, 0, 0};
-    const double toward_b = std::clamp(offset.cross(c - a).dot(normal) / whole, 0.0, 1.0);
-    const double toward_c = std::clamp((b - a).cross(offset).dot(normal) / whole, 0.0, 1 - toward_b);
-    return {triangle, static_cast<float>(toward_b), static_cast<float>(toward_c)};
+    const Float4 weights = weights_at(surface, triangle, point);
+    return {triangle, weights[1], weights[2]};
 }
 
 Vec3 HausdorffDistance::Direction::place_of(const Surface& surface, const Anchor& anchor) {

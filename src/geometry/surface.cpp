@@ -101,4 +101,15 @@ Vec3 nearest_on_triangle(const Vec3& point, const Vec3& a, const Vec3& b, const 
     return nearest;
 }
 
+Float4 weights_at(const Surface& surface, std::uint32_t triangle, const Vec3& point) {
+    const auto [a, b, c] = surface.corners(triangle);
+    const Vec3 offset = nearest_on_triangle(point, a, b, c) - a;
+    const Vec3 normal = surface.area_normal(triangle);
+    const double whole = normal.squaredNorm();
+    if (whole == 0) return Float4{1, 0, 0, 0};
+    const double toward_b = std::clamp(offset.cross(c - a).dot(normal) / whole, 0.0, 1.0);
+    const double toward_c = std::clamp((b - a).cross(offset).dot(normal) / whole, 0.0, 1 - toward_b);
+    return to_lanes(Vec3(1 - toward_b - toward_c, toward_b, toward_c));
+}
+
 }  // namespace shipshape

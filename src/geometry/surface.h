@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/lanes.h"
 #include "model/mesh.h"
 
 namespace shipshape {
@@ -44,6 +45,9 @@ void append_node(Surface& surface, const Model& model, const WorldPose& world_po
 
 /// The point of a triangle that is nearest to `point`.
 Vec3 nearest_on_triangle(const Vec3& point, const Vec3& a, const Vec3& b, const Vec3& c);
+
+/// The shares that a triangle's three corners have in its point that is nearest to `point`.
+Float4 weights_at(const Surface& surface, std::uint32_t triangle, const Vec3& point);
 
 inline double distance_to_triangle(const Surface& surface, std::uint32_t triangle, const Vec3& point) {
     const Triangle& t = surface.triangles[triangle];

@@ -43,6 +43,19 @@ VertexClasses classify_vertices(const Stream& positions, std::span<const Attribu
     return classes;
 }
 
+VertexClasses classify_wedges(const Primitive& primitive) {
+    std::vector<const Attribute*> streams = all_streams(primitive);
+    std::erase_if(streams,
+                  [](const Attribute* stream) { return stream->name == "NORMAL" || stream->name == "TANGENT"; });
+    // Where UVs are mirrored, the two sides differ only in their tangents' handedness.
+    Attribute handedness;
+    if (const Attribute* tangents = find(primitive.attributes, "TANGENT")) {
+        for (std::size_t v = 0; v < tangents->count(); ++v) handedness.values.push_back(tangents->at(v)[3]);
+        streams.push_back(&handedness);
+    }
+    return classify_vertices(primitive.positions(), streams);
+}
+
 void weld(Primitive& primitive) {
     const VertexClasses classes = classify_vertices(primitive.positions(), all_streams(std::as_const(primitive)));
     if (classes.first_vertex.size() == primitive.vertex_count()) return;

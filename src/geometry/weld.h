@@ -17,6 +17,9 @@ struct VertexClasses {
 /// Two vertices are of one class when their positions, and their values in each of `streams`, are equal.
 VertexClasses classify_vertices(const Stream& positions, std::span<const Attribute* const> streams = {});
 
+/// *Wedges* are vertices that differ at most in their normals and their tangents' directions.
+VertexClasses classify_wedges(const Primitive& primitive);
+
 /// Merges vertices that are equal in every attribute. Nothing that is drawn changes.
 void weld(Primitive& primitive);
 

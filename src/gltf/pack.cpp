@@ -81,4 +81,14 @@ Packed pack(const Stream& stream, bool compress, bool aligned) {
     return {.stride = 4 * stream.width, .bytes = Bytes(bytes.begin(), bytes.end())};
 }
 
+void round_directions(Stream& stream) {
+    if (stream.storage != Storage::direction8) return;
+    Packed packed = pack_directions(stream, 8);
+    meshopt_decodeFilterOct(packed.bytes.data(), stream.count(), packed.stride);
+    for (std::size_t i = 0; i < stream.count(); ++i) {
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            stream.at(i)[axis] = static_cast<float>(load<std::int8_t>(packed.bytes, (4 * i) + axis)) / 127;
+    }
+}
+
 }  // namespace shipshape

@@ -21,4 +21,7 @@ struct Packed {
 /// a multiple of four bytes, as a vertex attribute's must.
 Packed pack(const Stream& stream, bool compress, bool aligned);
 
+/// Rounds unit vectors as a reader will find them in a compressed file. Other streams are exact already.
+void round_directions(Stream& stream);
+
 }  // namespace shipshape

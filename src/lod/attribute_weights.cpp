@@ -85,31 +85,22 @@ private:
 
 }  // namespace
 
-AttributeLayout choose_attributes(const std::vector<Mesh>& meshes) {
-    AttributeLayout layout;
-    const auto reserve = [&](int numbers, const auto& wants) {
-        const auto any_wants = [&](const Mesh& mesh) { return std::ranges::any_of(mesh.primitives, wants); };
-        if (std::ranges::none_of(meshes, any_wants)) return -1;
-        return static_cast<int>(std::exchange(layout.count, layout.count + numbers));
+WeightedAttributes weigh_attributes(const Primitive& primitive, const VertexClasses& wedges, double scale) {
+    WeightedAttributes attributes{.width = 0};
+    const auto reserve = [&](int numbers, bool is_wanted) {
+        return static_cast<int>(std::exchange(attributes.width, attributes.width + (is_wanted ? numbers : 0)));
     };
-    const auto has = [](const char* name) {
-        return [name](const Primitive& primitive) { return find(primitive.attributes, name) != nullptr; };
-    };
-    layout.normal = reserve(3, has("NORMAL"));
-    layout.uv = reserve(2, has("TEXCOORD_0"));
-    layout.second_uv = reserve(2, has("TEXCOORD_1"));
-    layout.color = reserve(4, has("COLOR_0"));
-    layout.look_count = layout.count;
-    layout.skin = reserve(skin_numbers, has("WEIGHTS_0"));
-    layout.morph = reserve(morph_numbers, [](const Primitive& primitive) { return !primitive.morphs.empty(); });
-    return layout;
-}
-
-void append_weighted_attributes(const AttributeLayout& layout, const Primitive& primitive, const VertexClasses& wedges,
-                                double scale, std::vector<float>& attributes) {
-    const std::size_t first = attributes.size();
-    attributes.resize(first + (wedges.first_vertex.size() * layout.count));
-    AttributeRows rows(std::span<float>(attributes).subspan(first), layout.count, wedges);
+    const auto has = [&](const char* name) { return find(primitive.attributes, name) != nullptr; };
+    const struct {
+        int normal, uv, second_uv, color, skin, morph;
+    } layout{reserve(3, has("NORMAL")),
+             reserve(2, has("TEXCOORD_0")),
+             reserve(2, has("TEXCOORD_1")),
+             reserve(4, has("COLOR_0")),
+             reserve(skin_numbers, has("WEIGHTS_0")),
+             reserve(morph_numbers, !primitive.morphs.empty())};
+    attributes.values.resize(wedges.first_vertex.size() * attributes.width);
+    AttributeRows rows(attributes.values, attributes.width, wedges);
     if (const Attribute* normals = find(primitive.attributes, "NORMAL")) rows.add_normals(*normals, layout.normal);
     for (const auto& [name, column] : {std::pair{"TEXCOORD_0", layout.uv}, std::pair{"TEXCOORD_1", layout.second_uv}}) {
         const Attribute* uvs = find(primitive.attributes, name);
@@ -124,6 +115,7 @@ void append_weighted_attributes(const AttributeLayout& layout, const Primitive& 
         if (offsets != nullptr)
             rows.add_stream(*offsets, layout.morph + static_cast<int>(3 * (target % 2)), sign * morph_weight * scale);
     }
+    return attributes;
 }
 
 }  // namespace shipshape

@@ -2,197 +2,223 @@
 
 #include <algorithm>
 
-#include <meshoptimizer.h>
-
 #include "geometry/coincident.h"
 #include "geometry/weld.h"
-#include "lod/attribute_weights.h"
 
 namespace shipshape {
 namespace {
 
-/// What is known of each point while the combined mesh is being made.
-struct Points {
-    std::vector<Vec3> place;
-    std::vector<std::uint32_t> piece;
+struct PointList {
+    std::vector<Vec3> places;
+    std::vector<std::uint32_t> pieces;
     std::vector<bool> is_on_rim;
 };
 
-/// The streams that decide where a vertex goes in any pose.
-std::vector<const Attribute*> shape_streams(const Primitive& primitive) {
-    std::vector<const Attribute*> streams;
-    for (const InfluenceSet& set : influence_sets(primitive)) streams.insert(streams.end(), {set.joints, set.weights});
-    for (const Attributes& morph : primitive.morphs) {
-        if (const Attribute* offsets = find(morph, "POSITION")) streams.push_back(offsets);
+/// For each vertex, the first at its point that has the same normal, or nearly.
+std::vector<std::uint32_t> find_normal_owners(const VertexClasses& points, std::span<const Float4> normals) {
+    constexpr float same_cosine = 0.9995F;
+    constexpr std::size_t most_tried = 16;
+    const Buckets vertices(points.of_vertex, points.first_vertex.size());
+    std::vector<std::uint32_t> owners(normals.size());
+    for (std::uint32_t vertex = 0; vertex < owners.size(); ++vertex) {
+        const std::span<const std::uint32_t> others = vertices[points.of_vertex[vertex]];
+        const Float4 own = normals[vertex];
+        owners[vertex] = dot(own, own) == 0 ? others[0] : vertex;
+        for (std::size_t i = 0; i < std::min(others.size(), most_tried) && others[i] < owners[vertex]; ++i) {
+            if (dot(own, normals[others[i]]) > same_cosine) owners[vertex] = owners[others[i]];
+        }
     }
-    return streams;
+    return owners;
 }
 
-VertexClasses find_wedges(const Primitive& primitive) {
-    std::vector<const Attribute*> streams = all_streams(primitive);
-    std::erase_if(streams,
-                  [](const Attribute* stream) { return stream->name == "NORMAL" || stream->name == "TANGENT"; });
-    // Where UVs are mirrored, the two sides differ only in their tangents' handedness.
-    Attribute handedness;
-    if (const Attribute* tangents = find(primitive.attributes, "TANGENT")) {
-        for (std::size_t v = 0; v < tangents->count(); ++v) handedness.values.push_back(tangents->at(v)[3]);
-        streams.push_back(&handedness);
+void add_labels(const Primitive& primitive, std::vector<std::uint32_t>& labels) {
+    std::vector<const Attribute*> whole_numbers;
+    for (const Attribute& attribute : primitive.attributes) {
+        if (attribute.name.starts_with('_') &&
+            std::ranges::all_of(attribute.values, [](float value) { return value == std::floor(value); }))
+            whole_numbers.push_back(&attribute);
     }
-    return classify_vertices(primitive.positions(), streams);
+    const Stream nowhere{3, std::vector<float>(whole_numbers.empty() ? 0 : 3 * primitive.vertex_count())};
+    const std::size_t end = labels.size() + primitive.vertex_count();
+    if (!whole_numbers.empty())
+        std::ranges::copy(classify_vertices(nowhere, whole_numbers).of_vertex, std::back_inserter(labels));
+    labels.resize(end);
 }
 
-/// Returns the wedges of the primitive's vertices.
-VertexClasses add_piece(const Primitive& primitive, const PosedInstance& rest, bool simplified, bool may_meet_others,
-                        CombinedMesh& combined, Points& points) {
-    const auto piece = static_cast<std::uint32_t>(combined.pieces.size() - 1);
-    const auto first_point = static_cast<std::uint32_t>(points.place.size());
-    const auto first_wedge = static_cast<std::uint32_t>(combined.point.size());
-    const VertexClasses own_points = classify_vertices(primitive.positions(), shape_streams(primitive));
-    VertexClasses wedges = find_wedges(primitive);
+void add_vertices(const CombinedMesh::Piece& piece, const PosedInstance& rest, CombinedMesh& combined) {
+    const Primitive& primitive = *piece.primitive;
+    const Attribute* normals = find(primitive.attributes, "NORMAL");
+    const Attribute* uvs = find(primitive.attributes, piece.uv_name);
+    const Attribute* colors = find(primitive.attributes, "COLOR_0");
+    Mat3 turn = normal_matrix(rest.frame.linear());
+    for (std::size_t v = 0; v < primitive.vertex_count(); ++v) {
+        if (normals != nullptr && !rest.joints->empty()) turn = normal_matrix(rest_frame_at(primitive, rest, v));
+        combined.normals.push_back(normals == nullptr ? Float4{}
+                                                      : to_lanes(Vec3((turn * normals->vec3(v)).normalized())));
+        combined.uvs.push_back(uvs == nullptr ? std::array{0.0F, 0.0F} : std::array{uvs->at(v)[0], uvs->at(v)[1]});
+        Float4& color = combined.colors.emplace_back(splat(1));
+        for (std::size_t c = 0; colors != nullptr && c < std::min<std::size_t>(colors->width, 4); ++c)
+            color[c] = colors->at(v)[c];
+    }
+    add_labels(primitive, combined.labels);
+}
 
+void add_piece(const MeshSet& set, std::size_t mesh, const Primitive& primitive, CombinedMesh& combined,
+               PointList& points) {
+    const PosedInstance& rest = set.instances[mesh].shapes.front();
+    const Shading& shading = set.shadings[primitive.material + 1];
+    const auto* textured =
+        std::ranges::find_if(shading.inputs, [](const MaterialInput& input) { return input.texture != nullptr; });
+    const auto index = static_cast<std::uint32_t>(combined.pieces.size());
+    const auto first_vertex = static_cast<std::uint32_t>(combined.point_of_vertex.size());
+    const auto first_point = static_cast<std::uint32_t>(points.places.size());
+    const CombinedMesh::Piece& piece = combined.pieces.emplace_back(
+        mesh, &primitive, &shading, first_vertex, set.instances[mesh].copies, set.bound_shares[mesh],
+        rest.frame.linear().determinant() < 0, find(primitive.attributes, "NORMAL") != nullptr,
+        textured == shading.inputs.end() ? "TEXCOORD_0" : textured->uv_name, set.instances[mesh].is_moved,
+        find(primitive.attributes, "TEXCOORD_1") != nullptr);
+    add_vertices(piece, rest, combined);
+
+    const VertexClasses own = classify_vertices(primitive.positions(), deforming_streams(primitive));
     std::vector<Vec3> placed;
     deform(primitive, rest.weights, *rest.joints, rest.frame, placed);
-    for (const std::uint32_t vertex : own_points.first_vertex) points.place.push_back(placed[vertex]);
-    points.piece.resize(points.place.size(), piece);
-    points.is_on_rim.resize(points.place.size());
-    for (const std::uint32_t vertex : wedges.first_vertex)
-        combined.point.push_back(first_point + own_points.of_vertex[vertex]);
-    combined.piece.resize(combined.point.size(), piece);
-    for (const std::uint32_t wedge : wedges.of_vertex) combined.wedge_of_vertex.push_back(first_wedge + wedge);
-    if (!simplified) return wedges;
+    for (const std::uint32_t vertex : own.first_vertex) points.places.push_back(placed[vertex]);
+    for (const std::uint32_t point : own.of_vertex) combined.point_of_vertex.push_back(first_point + point);
+    points.pieces.resize(points.places.size(), index);
+    points.is_on_rim.resize(points.places.size());
+    if (piece.copies == 0 || primitive.topology != Topology::triangles) return;
 
-    const std::vector<std::uint32_t> by_point = mapped(primitive.indices, own_points.of_vertex);
-    for (std::size_t i = 0; i < by_point.size(); i += 3) {
-        if (by_point[i] == by_point[i + 1] || by_point[i + 1] == by_point[i + 2] || by_point[i + 2] == by_point[i])
-            continue;
-        for (std::size_t k = i; k < i + 3; ++k)
-            combined.indices.push_back(first_wedge + wedges.of_vertex[primitive.indices[k]]);
+    const std::vector<std::uint32_t> normals =
+        find_normal_owners(own, std::span(combined.normals).subspan(first_vertex));
+    const VertexClasses wedges = classify_wedges(primitive);
+    const std::vector<std::uint32_t> texturing = mapped(wedges.of_vertex, wedges.first_vertex);
+    for (std::size_t i = 0; i < primitive.indices.size(); i += 3) {
+        LodFace face{.piece = index};
+        for (std::size_t corner = 0; corner < 3; ++corner) {
+            const std::uint32_t vertex = primitive.indices[i + (piece.is_mirrored ? (3 - corner) % 3 : corner)];
+            face.points[corner] = first_point + own.of_vertex[vertex];
+            face.normals[corner] = first_vertex + normals[vertex];
+            face.texturing[corner] = first_vertex + texturing[vertex];
+        }
+        const auto [a, b, c] = face.points;
+        if (a != b && b != c && c != a) combined.faces.push_back(face);
     }
-    if (!may_meet_others) return wedges;
-    for (const EdgeUse& edge : edge_uses(by_point)) {
+    for (const EdgeUse& edge : edge_uses(mapped(primitive.indices, own.of_vertex))) {
         if (edge.triangles == 1)
             points.is_on_rim[first_point + edge.low] = points.is_on_rim[first_point + edge.high] = true;
     }
-    return wedges;
 }
 
-/// Rims that meet from different frames are a rounding apart; this puts them at one place.
-void close_rims(Points& points) {
-    Box bounds;
+/// Where the open edges of two pieces meet, their points become one. Where that closes the edge, it is a rim no more.
+void join_rims(PointList& points, CombinedMesh& combined) {
     std::vector<std::uint32_t> rim;
     std::vector<Vec3> places;
-    for (std::uint32_t point = 0; point < points.place.size(); ++point) {
-        bounds.extend(points.place[point]);
+    for (std::uint32_t point = 0; point < points.places.size(); ++point) {
         if (!points.is_on_rim[point]) continue;
         rim.push_back(point);
-        places.push_back(points.place[point]);
+        places.push_back(points.places[point]);
     }
+    std::vector<std::uint32_t> joined(points.places.size());
+    std::iota(joined.begin(), joined.end(), 0);
+    std::set<std::pair<std::uint32_t, std::uint32_t>> pieces_at_point;
     for (const auto& [first, second] :
-         find_coincident(places, mapped(rim, points.piece), coincident_share * diagonal(bounds))) {
-        points.place[rim[second]] = points.place[rim[first]];
+         find_coincident(places, mapped(rim, points.pieces), coincident_share * combined.unit_m)) {
+        const std::uint32_t point = joined[rim[first]];
+        const std::uint32_t piece = points.pieces[rim[second]];
+        if (piece != points.pieces[point] && pieces_at_point.emplace(point, piece).second) joined[rim[second]] = point;
+    }
+    if (pieces_at_point.empty()) return;
+    combined.point_of_vertex = mapped(combined.point_of_vertex, joined);
+    std::vector<std::uint32_t> indices;
+    for (LodFace& face : combined.faces) {
+        for (std::uint32_t& point : face.points) indices.push_back(point = joined[point]);
+    }
+    points.is_on_rim.assign(joined.size(), false);
+    for (const EdgeUse& edge : edge_uses(indices)) {
+        if (edge.triangles == 1) points.is_on_rim[edge.low] = points.is_on_rim[edge.high] = true;
     }
 }
 
-/// Centred, and one unit across.
-Attribute unit_places(const Points& points) {
-    Box bounds;
-    for (const Vec3& place : points.place) bounds.extend(place);
-    const double scale = diagonal(bounds) > 0 ? 1 / diagonal(bounds) : 1;
-    Attribute places{{.width = 3}};
-    places.values.reserve(3 * points.place.size());
-    for (const Vec3& place : points.place) {
-        for (const double value : Vec3((place - bounds.center()) * scale))
-            places.values.push_back(static_cast<float>(value));
+/// Poses that differ most come first. Morph targets may be many, so half of the lanes mix them all, with varied signs.
+PosedInstance bending_pose(const Mesh& mesh, const MeshInstances& instances, std::size_t lane) {
+    const PosedInstance& rest = instances.shapes.front();
+    std::vector<const PosedInstance*> bends;
+    for (const PosedInstance& shape : instances.shapes) {
+        if (shape.joints != rest.joints) bends.push_back(&shape);
     }
-    return places;
+    if (!bends.empty() && (mesh.morph_count() == 0 || lane < 2)) return *bends[lane % bends.size()];
+    PosedInstance mixed = rest;
+    mixed.weights.resize(mesh.morph_count());
+    const std::size_t lanes = bends.empty() ? 4 : 2;
+    for (std::size_t target = lane % lanes; target < mixed.weights.size(); target += lanes)
+        mixed.weights[target] += (target / lanes) % 2 == 0 ? 1 : -1;
+    return mixed;
 }
 
-/// The simplifier joins whatever is at one position. That is right for the rims of two pieces, which are then kept
-/// as a seam; any other points that coincide are nudged apart. Returns which points are on such a seam.
-std::vector<bool> join_rims(const Points& points, Attribute& places) {
-    const VertexClasses classes = classify_vertices(places);
-    const Buckets coincident(classes.of_vertex, classes.first_vertex.size());
-    std::vector<bool> is_seam(points.place.size());
-    for (std::size_t place = 0; place < classes.first_vertex.size(); ++place) {
-        if (coincident[place].size() == 1) continue;
-        std::vector<std::uint32_t> joined;
-        float nudge = 0;
-        for (const std::uint32_t point : coincident[place]) {
-            if (points.is_on_rim[point] && (joined.empty() || points.piece[joined.back()] != points.piece[point])) {
-                joined.push_back(point);
-            } else {
-                nudge += 0x1p-23F;
-                places.at(point)[0] += nudge;
+void bend(const MeshSet& set, CombinedMesh& combined) {
+    if (std::ranges::all_of(set.instances, [](const MeshInstances& mesh) { return mesh.shapes.size() == 1; })) return;
+    combined.bent.resize(combined.positions.size());
+    for (const CombinedMesh::Piece& piece : combined.pieces) {
+        for (std::size_t lane = 0; lane < 4; ++lane) {
+            const PosedInstance pose = bending_pose(set.meshes[piece.mesh], set.instances[piece.mesh], lane);
+            std::vector<Vec3> placed;
+            deform(*piece.primitive, pose.weights, *pose.joints, pose.frame, placed);
+            for (std::size_t v = 0; v < placed.size(); ++v) {
+                const std::uint32_t point = combined.point_of_vertex[piece.first_vertex + v];
+                const Float4 at = to_lanes(Vec3((placed[v] - combined.center) / combined.unit_m));
+                combined.bent[point].x[lane] = at[0];
+                combined.bent[point].y[lane] = at[1];
+                combined.bent[point].z[lane] = at[2];
             }
         }
-        for (const std::uint32_t point : joined) is_seam[point] = joined.size() > 1;
-    }
-    return is_seam;
-}
-
-/// Scales each mesh about its own centre, but for one that is joined to another.
-void magnify(const CombinedMesh& combined, const std::vector<double>& magnification, Points& points) {
-    Attribute places = unit_places(points);
-    const VertexClasses classes = classify_vertices(places);
-    const auto mesh_of = [&](std::size_t point) { return combined.pieces[points.piece[point]].mesh; };
-    std::vector<Box> bounds(magnification.size());
-    std::vector<double> factor = magnification;
-    for (std::size_t point = 0; point < points.place.size(); ++point) {
-        bounds[mesh_of(point)].extend(points.place[point]);
-        const std::uint32_t first = classes.first_vertex[classes.of_vertex[point]];
-        if (mesh_of(first) != mesh_of(point) && points.is_on_rim[first] && points.is_on_rim[point]) {
-            factor[mesh_of(first)] = factor[mesh_of(point)] = 1;
-        }
-    }
-    for (std::size_t point = 0; point < points.place.size(); ++point) {
-        const std::size_t mesh = mesh_of(point);
-        if (factor[mesh] > 1)
-            points.place[point] = bounds[mesh].center() + factor[mesh] * (points.place[point] - bounds[mesh].center());
     }
 }
 
 }  // namespace
 
-CombinedMesh combine_meshes(const std::vector<Mesh>& meshes, const std::vector<MeshInstances>& instances,
-                            const std::vector<double>& magnification) {
-    CombinedMesh combined;
-    Points points;
-    std::vector<VertexClasses> wedges;
-    const bool has_several = meshes.size() > 1 || meshes.front().primitives.size() > 1;
-    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
-        combined.first_vertex_of_mesh.push_back(static_cast<std::uint32_t>(combined.wedge_of_vertex.size()));
-        for (std::size_t i = 0; i < meshes[mesh].primitives.size(); ++i) {
-            const Primitive& primitive = meshes[mesh].primitives[i];
-            combined.pieces.push_back({mesh, i, static_cast<std::uint32_t>(combined.wedge_of_vertex.size())});
-            const bool simplified = instances[mesh].copies > 0 && primitive.topology == Topology::triangles;
-            wedges.push_back(
-                add_piece(primitive, instances[mesh].shapes.front(), simplified, has_several, combined, points));
+std::optional<std::uint32_t> CombinedMesh::vertex_at(std::uint32_t point, std::uint32_t piece) const {
+    const std::span<const std::uint32_t> vertices = vertices_of_point[point];
+    const auto found = std::ranges::lower_bound(vertices, pieces[piece].first_vertex);
+    const bool is_own =
+        found != vertices.end() && (piece + 1 == pieces.size() || *found < pieces[piece + 1].first_vertex);
+    return is_own ? std::optional(*found) : std::nullopt;
+}
+
+Mat3 rest_frame_at(const Primitive& primitive, const PosedInstance& rest, std::size_t vertex) {
+    if (rest.joints->empty()) return rest.frame.linear();
+    Mat3 frame = Mat3::Zero();
+    for (const InfluenceSet& set : influence_sets(primitive)) {
+        for (std::size_t i = 4 * vertex; i < 4 * (vertex + 1); ++i) {
+            if (const double weight = set.weights->values[i]; weight > 0)
+                frame += weight * (*rest.joints)[static_cast<std::size_t>(set.joints->values[i])].linear();
         }
     }
-    close_rims(points);
-    if (std::ranges::max(magnification) > 1) magnify(combined, magnification, points);
-    Box bounds;
-    for (const Vec3& place : points.place) bounds.extend(place);
-    combined.unit_m = diagonal(bounds) > 0 ? diagonal(bounds) : 1;
-    Attribute places = unit_places(points);
-    const std::vector<bool> is_seam = join_rims(points, places);
-    for (const std::uint32_t point : combined.point) {
-        combined.position.emplace_back(places.at(point).data());
-        combined.flags.push_back(is_seam[point] ? meshopt_SimplifyVertex_Protect : 0);
-    }
+    return frame.isZero(0) ? Mat3(rest.frame.linear()) : frame;
+}
 
-    const AttributeLayout layout = choose_attributes(meshes);
-    combined.attribute_count = layout.count;
-    combined.shading_attribute_count = layout.look_count;
-    for (std::size_t i = 0; i < combined.pieces.size(); ++i) {
-        const CombinedMesh::Piece& piece = combined.pieces[i];
-        append_weighted_attributes(layout, meshes[piece.mesh].primitives[piece.primitive], wedges[i],
-                                   instances[piece.mesh].stretch / combined.unit_m, combined.attributes);
+CombinedMesh combine_meshes(const MeshSet& set, bool locks_border) {
+    CombinedMesh combined;
+    PointList points;
+    for (std::size_t mesh = 0; mesh < set.meshes.size(); ++mesh) {
+        for (const Primitive& primitive : set.meshes[mesh].primitives)
+            add_piece(set, mesh, primitive, combined, points);
     }
-    combined.chart = connected_pieces(combined.indices, 3, combined.point.size());
-    combined.vertices_of_wedge = Buckets(combined.wedge_of_vertex, combined.point.size());
-    combined.wedges_of_point = Buckets(combined.point, points.place.size());
-    combined.corners_of_wedge = Buckets(combined.indices, combined.point.size());
+    Box bounds;
+    for (const Vec3& place : points.places) bounds.extend(place);
+    if (diagonal(bounds) > 0) {
+        combined.center = bounds.center();
+        combined.unit_m = diagonal(bounds);
+    }
+    join_rims(points, combined);
+    for (const Vec3& place : points.places)
+        combined.positions.push_back(to_lanes(Vec3((place - combined.center) / combined.unit_m)));
+    combined.is_locked = locks_border ? points.is_on_rim : std::vector<bool>(points.places.size());
+    combined.vertices_of_point = Buckets(combined.point_of_vertex, points.places.size());
+    std::vector<std::uint32_t> texturing;
+    for (const LodFace& face : combined.faces)
+        texturing.insert(texturing.end(), face.texturing.begin(), face.texturing.end());
+    combined.charts = connected_pieces(texturing, 3, combined.point_of_vertex.size());
+    bend(set, combined);
     return combined;
 }
 

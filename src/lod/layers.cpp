@@ -48,7 +48,10 @@ LayerGuard::LayerGuard(const std::vector<Mesh>& meshes, const std::vector<MeshIn
     for (const std::size_t pose : poses) {
         const Surface surface = skinned_surface(meshes, pose);
         if (surface.triangles.empty()) return;
-        if (pose == 0) shell_ = find_shells(surface);
+        if (pose == 0) {
+            shell_ = find_shells(surface);
+            at_rest_ = surface.points;
+        }
         std::vector<Probe> probes = find_probes(surface);
         const auto shells_of = [&](const Probe& probe) {
             return std::pair(shell_[probe.outer_vertex], shell_[probe.inner_vertex]);
@@ -105,11 +108,10 @@ std::vector<LayerGuard::Probe> LayerGuard::find_probes(const Surface& surface) c
     return probes;
 }
 
-Fault LayerGuard::fault_at(std::uint32_t vertex, double severity) const {
+Fault LayerGuard::fault_at(std::uint32_t vertex) const {
     const auto slot =
         static_cast<std::size_t>(std::ranges::upper_bound(first_vertex_, vertex) - first_vertex_.begin() - 1);
-    const std::uint32_t own = vertex - first_vertex_[slot];
-    return {skinned_meshes_[slot], own, {own, own, own}, severity};
+    return {skinned_meshes_[slot], at_rest_[vertex], std::nullopt, thickest_gap * size_m_};
 }
 
 std::vector<Fault> LayerGuard::crossings(const std::vector<Mesh>& simplified,
@@ -121,7 +123,7 @@ std::vector<Fault> LayerGuard::crossings(const std::vector<Mesh>& simplified,
             shell.push_back(shell_[first_vertex_[slot] + origin]);
     }
     const double reach = search_reach * size_m_;
-    std::map<std::uint32_t, Fault> worst_by_triangle;
+    std::map<std::uint32_t, std::pair<double, std::uint32_t>> worst_by_triangle;
     for (const auto& [pose, probes] : poses_) {
         const Surface surface = skinned_surface(simplified, pose);
         if (surface.triangles.empty()) continue;
@@ -143,15 +145,14 @@ std::vector<Fault> LayerGuard::crossings(const std::vector<Mesh>& simplified,
             const auto [outer, inner] = layers;
             if (outer.distance > inner.distance) continue;
             const bool outer_sank = -outer.distance > inner.distance;
-            const Fault fault = fault_at(outer_sank ? probe.outer_vertex : probe.inner_vertex,
-                                         1 + ((inner.distance - outer.distance) / reach));
-            Fault& worst = worst_by_triangle[outer_sank ? outer.triangle : inner.triangle];
-            if (fault.severity > worst.severity) worst = fault;
+            auto& worst = worst_by_triangle[outer_sank ? outer.triangle : inner.triangle];
+            worst = std::max(worst,
+                             {inner.distance - outer.distance, outer_sank ? probe.outer_vertex : probe.inner_vertex});
         }
     }
     std::vector<Fault> faults;
     faults.reserve(worst_by_triangle.size());
-    for (const auto& [triangle, fault] : worst_by_triangle) faults.push_back(fault);
+    for (const auto& [triangle, worst] : worst_by_triangle) faults.push_back(fault_at(worst.second));
     return faults;
 }
 

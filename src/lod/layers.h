@@ -32,13 +32,14 @@ private:
 
     [[nodiscard]] Surface skinned_surface(const std::vector<Mesh>& meshes, std::size_t pose) const;
     [[nodiscard]] std::vector<Probe> find_probes(const Surface& surface) const;
-    [[nodiscard]] Fault fault_at(std::uint32_t vertex, double severity) const;
+    [[nodiscard]] Fault fault_at(std::uint32_t vertex) const;
 
     const std::vector<MeshInstances>& instances_;
     double size_m_;
     std::vector<std::size_t> skinned_meshes_;
     std::vector<std::uint32_t> first_vertex_;  ///< Of each of those, in the surface of them all.
     std::vector<std::uint32_t> shell_;         ///< For each vertex of that surface.
+    std::vector<Vec3> at_rest_;                ///< The same.
     std::vector<PoseProbes> poses_;
 };
 

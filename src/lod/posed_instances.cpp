@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/descent.h"
 #include "model/test_poses.h"
 
 namespace shipshape {
@@ -61,12 +62,20 @@ bool are_equal(const std::vector<Affine>& a, const std::vector<Affine>& b) {
 
 }  // namespace
 
-std::vector<MeshInstances> find_posed_instances(const Model& model) {
+std::vector<MeshInstances> find_posed_instances(const Model& model, std::span<const TestPose> poses,
+                                                const std::vector<Part>& parts) {
     const Joints no_joints = std::make_shared<const std::vector<Affine>>();
     std::vector<MeshInstances> all(model.meshes.size(), {.stretch = 0});
     std::vector<Gathered> gathered(model.meshes.size());
     std::vector<Joints> rest_joints;
-    const std::vector<TestPose> poses = choose_test_poses(model);
+    std::vector<bool> is_moved(model.nodes.size());
+    for (const Part& part : parts) is_moved[part.node] = true;
+    for (const Clip& clip : model.clips) {
+        for (const Track& track : clip.tracks) {
+            if (track.channel == Channel::rotation) is_moved[track.node] = true;
+        }
+    }
+    is_moved = with_descendants(model, std::move(is_moved));
     for (std::size_t pose = 0; pose < poses.size(); ++pose) {
         const WorldPose world_pose = resolve(model, poses[pose]);
         std::vector<Joints> joints;
@@ -91,6 +100,7 @@ std::vector<MeshInstances> find_posed_instances(const Model& model) {
                 for (const Affine& joint : *joints[node.skin]) note_frame(joint, instances);
                 continue;
             }
+            instances.is_moved |= is_moved[index];
             for (const Affine& copy : copy_transforms(node)) {
                 seen.rigid.cover(world_pose.world[index] * copy);
                 note_frame(world_pose.world[index] * copy, instances);
@@ -107,6 +117,13 @@ std::vector<MeshInstances> find_posed_instances(const Model& model) {
         }
     }
     return all;
+}
+
+std::uint64_t drawn_count(const std::vector<Mesh>& meshes, const std::vector<MeshInstances>& instances) {
+    std::uint64_t count = 0;
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh)
+        count += instances[mesh].copies * triangle_count(meshes[mesh]);
+    return count;
 }
 
 Surface surface_of(const Mesh& mesh, const PosedInstance& instance) {

@@ -8,6 +8,7 @@
 #include "geometry/coincident.h"
 #include "geometry/weld.h"
 #include "image/image.h"
+#include "lod/decals.h"
 #include "model/grid.h"
 #include "platform/threads.h"
 
@@ -237,7 +238,10 @@ Quantized quantize_at(const Model& model, const std::vector<MeshInstances>& inst
 
 Quantized quantize(const Model& model, const std::vector<MeshInstances>& instances, double size_m, double limit_m,
                    bool compact) {
-    const double step_m = model_step_m(model, instances, size_m);
+    double step_m = model_step_m(model, instances, size_m);
+    // Two faces can each move by nearly a step toward the other.
+    if (const auto gap_m = compact ? narrowest_layer_gap_m(model.meshes, instances, size_m, 3 * step_m) : std::nullopt)
+        step_m = *gap_m / 3;
     const std::vector<int> for_uvs = uv_exponents(model);
     Precision precision{.compact = compact, .uv_exponents = for_uvs};
     const FineExponents meeting = compact ? find_meeting_points(model, instances, size_m) : FineExponents();

@@ -8,10 +8,8 @@
 namespace shipshape {
 namespace {
 
-std::uint32_t nearest_corner(const Surface& surface, std::uint32_t triangle, const Vec3& point) {
-    return std::ranges::min(surface.triangles[triangle], {},
-                            [&](std::uint32_t corner) { return (surface.points[corner] - point).squaredNorm(); });
-}
+/// A gap of more than this many times the bound is rarely a surface out of place, and mostly a thin piece that is gone.
+constexpr double vanished_severity = 2;
 
 }  // namespace
 
@@ -19,7 +17,7 @@ MeshVerdict judge_mesh(const MeshPair& pair, std::span<const PosedInstance> shap
                        double size_m) {
     MeshVerdict verdict{std::min(known_m, allowed_m)};
     HausdorffDistance hausdorff;
-    std::map<std::tuple<std::uint32_t, double, double, double>, Fault> worst_by_place;
+    std::map<std::tuple<std::uint32_t, double, double, double>, std::pair<double, Fault>> worst_by_place;
     for (const PosedInstance& instance : shapes) {
         const bool is_at_rest = &instance == &shapes.front();
         const Surface posed = is_at_rest ? Surface() : surface_of(pair.source, instance);
@@ -39,21 +37,19 @@ MeshVerdict judge_mesh(const MeshPair& pair, std::span<const PosedInstance> shap
             // What is far from any triangle has vanished, and may be as long as a wire: each stretch is its own fault.
             const Vec3 cell =
                 severity > vanished_severity ? Vec3((gap.point / (4 * allowed_m)).array().floor()) : Vec3::Zero();
-            Fault& worst = worst_by_place[{new_triangle, cell.x(), cell.y(), cell.z()}];
-            if (severity <= worst.severity) return;
-            const auto [a, b, c] = after.triangles[new_triangle];
-            worst = {pair.mesh,
-                     nearest_corner(before, old_triangle, gap.point),
-                     {pair.origins[a], pair.origins[b], pair.origins[c]},
-                     severity};
+            auto& worst = worst_by_place[{new_triangle, cell.x(), cell.y(), cell.z()}];
+            if (severity <= worst.first) return;
+            const Float4 weights = weights_at(before, old_triangle, gap.point);
+            const auto [a, b, c] = pair.source_at_rest.surface().corners(old_triangle);
+            worst = {severity,
+                     {pair.mesh, (weights[0] * a) + (weights[1] * b) + (weights[2] * c), new_triangle, allowed_m}};
         };
         for (const Gap& gap : result.on_first) note(gap, gap.own_triangle, gap.nearest_triangle);
         for (const Gap& gap : result.on_second) note(gap, gap.nearest_triangle, gap.own_triangle);
     }
-    for (const auto& [place, fault] : worst_by_place) verdict.faults.push_back(fault);
+    for (const auto& [place, worst] : worst_by_place) verdict.faults.push_back(worst.second);
     // Nothing was left of the mesh, so there is no place to point at.
-    if (verdict.faults.empty() && verdict.error_m > allowed_m)
-        verdict.faults.push_back({pair.mesh, 0, {}, verdict.error_m / allowed_m});
+    if (verdict.faults.empty() && verdict.error_m > allowed_m) verdict.faults.push_back({pair.mesh});
     return verdict;
 }
 

@@ -9,17 +9,13 @@
 
 namespace shipshape {
 
-/// A place where a simplified mesh is not good enough. Vertices are the source mesh's, numbered on through its
-/// primitives.
+/// A place where a simplified mesh is not good enough.
 struct Fault {
     std::size_t mesh = 0;
-    std::uint32_t vertex = 0;  ///< The nearest.
-    Triangle corners{};        ///< Of the simplified triangle there.
-    double severity = 0;       ///< As a multiple of what is allowed.
+    std::optional<Vec3> place;              ///< On the source, in the mesh's first shape.
+    std::optional<std::uint32_t> triangle;  ///< Of the simplified mesh, numbered on through its primitives.
+    double allowed_m = 0;                   ///< How far from that place the surface may be.
 };
-
-/// A fault worse than this is rarely a surface out of place, and mostly a thin piece that is gone.
-constexpr double vanished_severity = 2;
 
 /// A mesh before and after simplification.
 struct MeshPair {
@@ -27,7 +23,6 @@ struct MeshPair {
     const Bvh& source_at_rest;  ///< In its first shape.
     const Mesh& source;
     const Mesh& simplified;
-    const std::vector<std::uint32_t>& origins;  ///< For each simplified vertex, the source's.
 };
 
 struct MeshVerdict {

@@ -1,243 +1,222 @@
 #include "lod/simplify.h"
 
-#include <algorithm>
-#include <limits>
-
-#include <meshoptimizer.h>
-
-#include "lod/restore.h"
-#include "lod/vertex_locks.h"
+#include "lod/predecimation.h"
 
 namespace shipshape {
 namespace {
 
-/// A mesh smaller than this share of the model gets a proportionally tighter error limit, so that it keeps its shape.
-constexpr double small_mesh_share = 0.2;
+/// Collapsing stops when its estimate is this many times the error that a tier allows.
+constexpr double hopeless_factor = 4;
 
-/// With faults at more than this share of the triangles, locks would only redo the simplifier's work badly.
-constexpr double hopeless_share = 0.12;
+/// What thinning may lose by its own estimate: as a share of the model's size, and of the best tier's shape bound.
+constexpr double thinning_error_share = 0.001;
+constexpr double thinning_bound_share = 0.2;
+/// Below this many times the dense count, thinning would save less than it costs.
+constexpr double least_density = 1.3;
 
-/// In free rounds, what a lock costs is won back elsewhere, which can cause new faults. After them all that was kept
-/// stays, so the search converges.
-constexpr int fewest_free_rounds = 3;
-constexpr int most_free_rounds = 8;
-constexpr int most_rounds = 60;
-constexpr std::size_t few_shapes = 6;
+std::vector<Mesh> thin_if_dense(const SimplifyInput& input, std::vector<double> errors_m, double tightest_m) {
+    double triangles = 0;
+    for (const Mesh& mesh : input.source) triangles += static_cast<double>(triangle_count(mesh));
+    if (triangles < least_density * input.dense_triangles) return {};
+    for (double& error_m : errors_m)
+        error_m *= std::min(thinning_error_share * input.size_m, thinning_bound_share * tightest_m);
+    return predecimate(input.quantized.meshes, input.instances, input.dense_triangles / triangles, errors_m);
+}
 
-/// Where the bound is what stops the simplifier, the shape comes first, and normals, UVs and colours count for this
-/// much.
-constexpr float hard_pressed_look_weight = 0.2F;
+}  // namespace
 
-/// Of the bound, what a measured error may reach. The rest is for the tolerance of the search, and in a mesh that
-/// bends, for the moments of clips that lie between the test poses.
-constexpr double still_margin = 0.975;
-constexpr double bending_margin = 0.92;
-
-/// What a pre-decimation may lose by the simplifier's own estimate, as a share of the model's size.
-constexpr double predecimation_error_share = 0.001;
-
-/// One run of the simplifier.
-struct Attempt {
-    std::vector<std::uint32_t> triangles;  ///< Of wedges.
-    float estimate = 0;                    ///< The simplifier's own error.
-    std::size_t drawn = 0;
-};
-
-/// An attempt as meshes.
-struct Candidate {
-    Reduction reduction;
-    std::vector<Mesh> meshes;
-    std::vector<std::vector<std::uint32_t>> origins;
-};
-
-class Search {
+/// The search for one LOD. It moves along the history until the overall score is just met, and takes back single
+/// collapses wherever a patch of the picture, or the shape, is beyond its bound.
+class LodSearch {
 public:
-    Search(const SimplifyInput& input, std::size_t target, double limit_m)
-        : input_(input),
-          combined_(input.combined),
-          target_(target),
-          limit_m_(limit_m),
-          locks_(combined_),
-          predecimation_(input.predecimation),
-          goal_(static_cast<double>(target) * static_cast<double>(combined_.indices.size()) / 3 /
-                static_cast<double>(drawn(combined_.indices))) {}
+    LodSearch(const Simplifier& simplifier, std::size_t tier, const LodGoal& goal, double floor_db,
+              const PictureJudge& judge)
+        : from_(simplifier),
+          collapses_(simplifier.history_.collapses),
+          goal_(goal),
+          judge_(judge),
+          floor_(mean_squared_error(floor_db)),
+          is_fixed_(simplifier.is_immovable_) {
+        const auto phase = std::span(collapses_).first(simplifier.history_.phase_ends[tier]);
+        const auto reached =
+            std::ranges::partition_point(phase, [&](const Collapse& one) { return one.triangles > goal.triangles; });
+        count_ = most_ = std::min<std::size_t>(reached - phase.begin() + 1, phase.size());
+    }
 
-    std::optional<Reduction> run() {
+    std::optional<SimplifiedLod> run() {
         for (int round = 0; round < most_rounds; ++round) {
-            const bool is_late = round > most_rounds / 2;
-            const Attempt attempt = collapse_to_target();
-            if (locks_.lock_vanished(attempt.triangles) && !is_late) continue;
-            Candidate candidate = realise(attempt);
-            std::vector<Fault> faults = judge(candidate);
-            if (faults.empty()) return std::move(candidate.reduction);
-            const double triangles = static_cast<double>(attempt.triangles.size()) / 3;
-            if (locking_rounds_ == 0 && static_cast<double>(faults.size()) > 4 + (hopeless_share * triangles)) {
-                retreat(attempt);
-            } else if (!lock(std::move(faults), attempt) || is_late) {
-                cap_ *= 0.7F;
-            }
+            ProgressiveMesh mesh(from_.history_, count_);
+            for (const std::uint32_t collapse : undone_) mesh.undo(collapse);
+            const FittedValues values =
+                fit_to_source(from_.combined_, from_.samples_, mesh, is_fixed_,
+                              static_cast<float>(goal_.size_px * from_.combined_.unit_m / from_.input_.size_m),
+                              static_cast<float>(0.5 * goal_.shape_m / from_.combined_.unit_m));
+            ExtractedMeshes lod = extract_meshes(from_.working_, from_.combined_, mesh.state(), values);
+            const PictureCheck::Verdict picture = judge_(lod.meshes);
+            const double psnr_db = picture.appearance.psnr_db;
+            const bool has_refined = psnr_db > goal_.psnr_db - near_db && patch_rounds_++ < most_patch_rounds &&
+                                     refine(picture.faults, lod, mesh);
+            if (move_along(psnr_db, has_refined, round) || has_refined) continue;
+
+            const MeshVerdict shape = from_.shape_->judge(lod, goal_.shape_m);
+            if (shape.faults.empty())
+                return SimplifiedLod{std::move(lod.meshes), lod.triangles, shape.error_m, picture.appearance};
+            is_settled_ = true;
+            if (refine(shape.faults, lod, mesh) && round < most_rounds / 2) continue;
+            if (count_ == 0) break;
+            most_ = count_ = with_more_triangles(count_, 1.3);
         }
         return std::nullopt;
     }
 
 private:
-    [[nodiscard]] float limit_in_units() const { return static_cast<float>(limit_m_ / combined_.unit_m); }
+    static constexpr int most_rounds = 40;
+    static constexpr int most_patch_rounds = 12;
+    static constexpr int most_moves_forward = 2;
+    static constexpr double near_db = 1;
+    static constexpr double aimed_margin_db = 0.2;
+    static constexpr double wasteful_margin_db = 0.6;
 
-    void retreat(const Attempt& attempt) {
-        if (std::exchange(look_weight_, hard_pressed_look_weight) != hard_pressed_look_weight) return;
-        cap_ = 0.7F * std::min(attempt.estimate, 3 * limit_in_units());
+    [[nodiscard]] double estimate_at(std::size_t count) const { return count == 0 ? 0 : collapses_[count - 1].error; }
+
+    [[nodiscard]] std::size_t with_more_triangles(std::size_t count, double factor) const {
+        if (count == 0) return 0;
+        const double wanted = (static_cast<double>(collapses_[count - 1].triangles) * factor) + 1;
+        return std::ranges::partition_point(
+                   collapses_, [&](const Collapse& one) { return static_cast<double>(one.triangles) >= wanted; }) -
+               collapses_.begin();
     }
 
-    bool lock(std::vector<Fault> faults, const Attempt& attempt) {
-        if (locking_rounds_ == 0) cap_ = std::min(cap_, std::max(1.5F * attempt.estimate, limit_in_units()));
-        // Each fault that is left will cost several triangles over the target.
-        const bool would_miss_target = attempt.drawn <= target_ && faults.size() * 200 > target_;
-        if (++locking_rounds_ > (would_miss_target ? most_free_rounds : fewest_free_rounds)) {
-            locks_.lock_all(attempt.triangles);
-            goal_ = 0;
-        }
-        return locks_.lock_faults(std::move(faults), attempt.triangles);
+    /// The measured error, less the textures' own, is taken to go in step with the estimate. Returns whether it moved.
+    bool move_along(double psnr_db, bool has_refined, int round) {
+        const bool is_short = psnr_db < goal_.psnr_db;
+        if (is_short ? count_ == 0 || (has_refined && psnr_db > goal_.psnr_db - 0.3 && round < 4)
+                     : is_settled_ || count_ == most_ || psnr_db < goal_.psnr_db + wasteful_margin_db ||
+                           moves_forward_++ >= most_moves_forward)
+            return false;
+        const double wanted = mean_squared_error(goal_.psnr_db + aimed_margin_db);
+        const double ratio =
+            std::max(wanted - floor_, 0.05 * wanted) / std::max(mean_squared_error(psnr_db) - floor_, 0.05 * wanted);
+        const double estimate = estimate_at(count_) * ratio;
+        const auto within = std::span(collapses_).first(most_);
+        const auto found = static_cast<std::size_t>(
+            std::ranges::partition_point(within, [&](const Collapse& one) { return one.error <= estimate; }) -
+            within.begin());
+        const std::size_t before = count_;
+        if (is_short) most_ = with_more_triangles(count_, 1.02 + (0.02 * round));
+        count_ = std::min(found, most_);
+        return count_ != before;
     }
 
-    [[nodiscard]] std::size_t drawn(const std::vector<std::uint32_t>& triangles) const {
-        std::size_t count = 0;
-        for (std::size_t i = 0; i < triangles.size(); i += 3) {
-            count += input_.instances[combined_.pieces[combined_.piece[triangles[i]]].mesh].copies;
-        }
-        return count;
-    }
-
-    Attempt collapse() {
-        // A bound so tight that the pre-decimation is beyond it needs the whole source.
-        const bool may_predecimate =
-            predecimation_.is_thinned() && cap_ > predecimation_error_share * input_.size_m / combined_.unit_m;
-        Attempt attempt{may_predecimate ? predecimation_.indices(combined_, locks_.flags()) : combined_.indices};
-        std::vector<float> weights(combined_.attribute_count, 1);
-        std::fill_n(weights.begin(), combined_.shading_attribute_count, look_weight_);
-        attempt.triangles.resize(meshopt_simplifyWithAttributes(
-            attempt.triangles.data(), attempt.triangles.data(), attempt.triangles.size(),
-            combined_.position.front().data(), combined_.position.size(), sizeof(Eigen::Vector3f),
-            combined_.attributes.data(), combined_.attribute_count * sizeof(float), weights.data(), weights.size(),
-            locks_.flags(), std::min(3 * static_cast<std::size_t>(goal_), attempt.triangles.size()), cap_,
-            meshopt_SimplifyPermissive | meshopt_SimplifyErrorAbsolute | (may_predecimate ? meshopt_SimplifySparse : 0),
-            &attempt.estimate));
-        attempt.drawn = drawn(attempt.triangles);
-        return attempt;
-    }
-
-    /// The simplifier counts a shared mesh once, and the target counts every copy.
-    Attempt collapse_to_target() {
-        Attempt attempt = collapse();
-        for (int retry = 0; retry < 3 && attempt.drawn > 0; ++retry) {
-            const std::size_t kept = attempt.triangles.size() / 3;
-            const double ratio = static_cast<double>(target_) / static_cast<double>(attempt.drawn);
-            if (static_cast<double>(kept) > goal_ || attempt.drawn == kept || (ratio >= 1 && ratio < 1.05)) break;
-            goal_ *= 0.995 * ratio;
-            attempt = collapse();
-        }
-        return attempt;
-    }
-
-    [[nodiscard]] Candidate realise(const Attempt& attempt) const {
-        Candidate candidate{{restore_corners(combined_, input_.quantized.meshes, attempt.triangles)}};
-        std::span<const std::vector<Corner>> pieces = candidate.reduction.pieces;
-        for (std::size_t mesh = 0; mesh < input_.source.size(); ++mesh) {
-            candidate.meshes.push_back(
-                reduced(input_.quantized.meshes[mesh], pieces, candidate.origins.emplace_back()));
-            pieces = pieces.subspan(input_.source[mesh].primitives.size());
-            candidate.reduction.triangles += input_.instances[mesh].copies * triangle_count(candidate.meshes.back());
-        }
-        return candidate;
-    }
-
-    /// The cheapest test goes first, and what it finds is fixed before the next is run.
-    std::vector<Fault> judge(Candidate& candidate) const {
-        std::vector<Fault> faults = measure(candidate, false);
-        if (faults.empty()) faults = input_.layers.crossings(candidate.meshes, candidate.origins);
-        return faults.empty() ? measure(candidate, true) : faults;
-    }
-
-    /// Every mesh in its first few shapes, which differ most; or those that have more, in all. Raises the candidate's
-    /// error.
-    std::vector<Fault> measure(Candidate& candidate, bool in_all) const {
-        std::vector<Fault> faults;
-        double& error_m = candidate.reduction.error_m;
-        for (std::size_t mesh = 0; mesh < input_.source.size(); ++mesh) {
-            const MeshPair pair{mesh, input_.indices[mesh], input_.source[mesh], candidate.meshes[mesh],
-                                candidate.origins[mesh]};
-            const std::span<const PosedInstance> shapes = input_.instances[mesh].shapes;
-            const double rounding_m = input_.quantized.error_m[mesh];
-            if (triangle_count(pair.simplified) == triangle_count(pair.source)) {
-                error_m = std::max(error_m, rounding_m);
-            } else if (!in_all || shapes.size() > few_shapes) {
-                const double limit_m =
-                    std::min(limit_m_, std::max(limit_m_ / input_.magnification[mesh], 2 * rounding_m));
-                const MeshVerdict verdict =
-                    judge_mesh(pair, in_all ? shapes : shapes.first(std::min(few_shapes, shapes.size())),
-                               limit_m * (shapes.size() > 1 ? bending_margin : still_margin), error_m, input_.size_m);
-                error_m = std::max(error_m, verdict.error_m);
-                faults.insert(faults.end(), verdict.faults.begin(), verdict.faults.end());
+    /// Returns whether anything will differ.
+    bool refine(const std::vector<Fault>& faults, const ExtractedMeshes& lod, ProgressiveMesh& mesh) {
+        const std::vector<std::uint32_t> last_collapse = mesh.state().last_collapse;
+        const std::size_t known = undone_.size();
+        bool has_fixed = false;
+        for (const Fault& fault : faults) {
+            const std::size_t before = undone_.size();
+            if (fault.place) restore_place(fault, mesh);
+            const std::uint32_t face = fault.triangle && *fault.triangle < lod.faces[fault.mesh].size()
+                                           ? lod.faces[fault.mesh][*fault.triangle]
+                                           : no_face;
+            if (face == no_face || undone_.size() > before || mesh.state().last_collapse[face] != last_collapse[face])
+                continue;
+            if (last_collapse[face] != no_collapse) {
+                take_back(last_collapse[face], mesh);
+                continue;
+            }
+            // The face is the source's own, so only the fit can have spoilt it.
+            for (const std::uint32_t point : mesh.state().faces[face].points) {
+                has_fixed |= !is_fixed_[point];
+                is_fixed_[point] = true;
             }
         }
-        return faults;
+        return has_fixed || undone_.size() > known;
     }
 
-    const SimplifyInput& input_;
-    const CombinedMesh& combined_;
-    std::size_t target_;
-    double limit_m_;
-    VertexLocks locks_;
-    PreDecimation predecimation_;
-    double goal_;                                    ///< Triangles of the combined mesh.
-    float cap_ = std::numeric_limits<float>::max();  ///< On the simplifier's own error.
-    float look_weight_ = 1;
-    int locking_rounds_ = 0;
+    void take_back(std::uint32_t collapse, ProgressiveMesh& mesh) {
+        undone_.push_back(collapse);
+        mesh.undo(collapse);
+    }
+
+    /// Splits the region that has swallowed a place of the source, until a face is near it again.
+    void restore_place(const Fault& fault, ProgressiveMesh& mesh) {
+        const CombinedMesh& combined = from_.combined_;
+        const Vec3 place = (*fault.place - combined.center) / combined.unit_m;
+        const auto hit = from_.bvh_.nearest(place, 1, [&](std::uint32_t face) {
+            return combined.pieces[combined.faces[face].piece].mesh == fault.mesh;
+        });
+        if (!hit) return;
+        Triangle points = combined.faces[hit->triangle].points;
+        std::ranges::sort(points, {}, [&](std::uint32_t point) {
+            return (to_vec3(combined.positions[point]) - place).squaredNorm();
+        });
+        for (const std::uint32_t point : points) {
+            for (std::uint32_t collapse = 0; (collapse = mesh.last_move(point)) != no_collapse;) {
+                take_back(collapse, mesh);
+                for (const FaceChange& change : from_.history_.changes_of(collapse)) {
+                    const auto [a, b, c] = mesh.state().faces[change.face].points;
+                    const std::vector<Vec3>& at = from_.surface_.points;
+                    if ((nearest_on_triangle(place, at[a], at[b], at[c]) - place).norm() * combined.unit_m <
+                        0.8 * fault.allowed_m)
+                        return;
+                }
+            }
+        }
+    }
+
+    const Simplifier& from_;
+    const std::vector<Collapse>& collapses_;
+    const LodGoal& goal_;
+    const PictureJudge& judge_;
+    double floor_;
+    std::vector<bool> is_fixed_;
+    std::size_t count_ = 0;  ///< Of collapses.
+    std::size_t most_ = 0;
+    std::vector<std::uint32_t> undone_;
+    int patch_rounds_ = 0;
+    int moves_forward_ = 0;
+    bool is_settled_ = false;  ///< The shape has been measured, which costs too much to go forward again.
 };
 
-}  // namespace
-
-SimplifyInput prepare_simplify(const std::vector<Mesh>& source, const Quantized& quantized,
-                               const std::vector<MeshInstances>& instances, double size_m,
-                               std::size_t predecimated_triangles) {
-    std::vector<double> magnification;
-    std::deque<Surface> at_rest;
-    std::deque<Bvh> indices;
-    for (std::size_t mesh = 0; mesh < source.size(); ++mesh) {
-        Box bounds;
-        indices.emplace_back(at_rest.emplace_back(surface_of(source[mesh], instances[mesh].shapes.front())));
-        for (const Vec3& point : at_rest.back().points) bounds.extend(point);
-        magnification.push_back(
-            diagonal(bounds) > 0 ? std::clamp(small_mesh_share * size_m / diagonal(bounds), 1.0, 1e6) : 1);
-    }
-    CombinedMesh combined = combine_meshes(quantized.meshes, instances, magnification);
-    PreDecimation predecimation(combined, predecimated_triangles,
-                                static_cast<float>(predecimation_error_share * size_m / combined.unit_m));
-    return {source,
-            quantized,
-            instances,
-            size_m,
-            std::move(magnification),
-            std::move(at_rest),
-            std::move(indices),
-            std::move(combined),
-            std::move(predecimation),
-            LayerGuard(source, instances, size_m)};
+SimplifiedLod unsimplified(const Quantized& quantized, const std::vector<MeshInstances>& instances) {
+    return {quantized.meshes, drawn_count(quantized.meshes, instances),
+            instances.empty() ? 0 : std::ranges::max(quantized.error_m)};
 }
 
-Reduction unreduced(const Quantized& quantized, const std::vector<MeshInstances>& instances) {
-    Reduction whole;
-    for (std::size_t mesh = 0; mesh < instances.size(); ++mesh) {
-        whole.triangles += instances[mesh].copies * triangle_count(quantized.meshes[mesh]);
-        whole.error_m = std::max(whole.error_m, quantized.error_m[mesh]);
+Simplifier::Simplifier(const SimplifyInput& input, std::vector<LodGoal> goals)
+    : input_(input),
+      bound_shares_(find_bound_shares(input.source, input.instances, input.size_m)),
+      thinned_(thin_if_dense(input, bound_shares_, goals.front().shape_m)),
+      working_{thinned_.empty() ? input.quantized.meshes : thinned_, input.instances, input.shadings, bound_shares_},
+      combined_(combine_meshes(working_, input.locks_border)),
+      surface_(surface_of(combined_)) {
+    if (combined_.faces.empty()) return;
+    std::vector<CollapsePhase> phases;
+    for (const LodGoal& goal : goals) {
+        phases.push_back({static_cast<float>(goal.size_px * combined_.unit_m / input.size_m),
+                          static_cast<float>(goal.shape_m / combined_.unit_m), goal.triangles,
+                          hopeless_factor * mean_squared_error(goal.psnr_db)});
     }
-    return whole;
+    samples_ = sample_surface(combined_, bvh_);
+    is_immovable_ = find_immovable(combined_);
+    history_ = collapse_edges(combined_, samples_, bvh_, phases, true);
+    shape_.emplace(input.source, working_, input.quantized.error_m, input.size_m);
 }
 
-Reduction simplify(const SimplifyInput& input, std::size_t triangles, double limit_m) {
-    Reduction whole = unreduced(input.quantized, input.instances);
-    if (whole.triangles <= triangles || input.combined.indices.empty()) return whole;
-    std::optional<Reduction> found = Search(input, triangles, limit_m).run();
-    return found && found->triangles < whole.triangles ? std::move(*found) : whole;
+double Simplifier::estimate_error(std::size_t tier) const {
+    // The estimate does not know what fitting will win back.
+    constexpr double fitted_share = 0.5;
+    return !shape_ || history_.phase_ends[tier] == 0
+               ? 0
+               : fitted_share * std::max(history_.collapses[history_.phase_ends[tier] - 1].error, 0.0);
+}
+
+SimplifiedLod Simplifier::find_lod(std::size_t tier, const LodGoal& goal, double floor_db,
+                                   const PictureJudge& judge) const {
+    std::optional<SimplifiedLod> found = shape_ ? LodSearch(*this, tier, goal, floor_db, judge).run() : std::nullopt;
+    const bool has_gained = found && found->triangles < drawn_count(input_.source, input_.instances);
+    return has_gained ? std::move(*found) : unsimplified(input_.quantized, input_.instances);
 }
 
 }  // namespace shipshape

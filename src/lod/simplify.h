@@ -1,42 +1,74 @@
 #pragma once
 
-#include <deque>
+#include <functional>
 
-#include "geometry/bvh.h"
-#include "lod/combined_mesh.h"
-#include "lod/layers.h"
-#include "lod/predecimation.h"
-#include "lod/quantize.h"
-#include "lod/reduction.h"
+#include "lod/collapse.h"
+#include "lod/picture_check.h"
+#include "lod/shape_check.h"
 
 namespace shipshape {
 
-/// What every tier's simplification of one model starts from.
-struct SimplifyInput {
-    const std::vector<Mesh>& source;  ///< Welded, and exact: errors are measured against these.
-    const Quantized& quantized;       ///< The same, rounded: results are made of these.
-    const std::vector<MeshInstances>& instances;
-    double size_m;
-    std::vector<double> magnification;  ///< For each mesh, how many times tighter its bound is than the model's.
-    std::deque<Surface> at_rest;        ///< Each of `source` in its first shape,
-    std::deque<Bvh> indices;            ///< and its tree, which is built once for all tiers.
-    CombinedMesh combined;
-    PreDecimation predecimation;
-    LayerGuard layers;
+/// What one LOD aims for, and the bounds that win over that.
+struct LodGoal {
+    std::uint64_t triangles = 0;
+    int size_px = 0;
+    double shape_m = 0;
+    double psnr_db = 0;
+    double worst_patch = 1;
 };
 
-/// A source that is much denser than `predecimated_triangles` is first thinned to about that many.
-SimplifyInput prepare_simplify(const std::vector<Mesh>& source, const Quantized& quantized,
-                               const std::vector<MeshInstances>& instances, double size_m,
-                               std::size_t predecimated_triangles);
+/// A model's meshes, rounded as they will be stored, with all that is known of how they are drawn.
+struct SimplifyInput {
+    const std::vector<Mesh>& source;  ///< Welded, and exact: errors are measured against these.
+    const Quantized& quantized;
+    const std::vector<MeshInstances>& instances;
+    const std::vector<Shading>& shadings;
+    double size_m = 1;
+    double dense_triangles = 0;  ///< A source with many more is first thinned to about this many.
+    bool locks_border = false;
+};
+
+struct SimplifiedLod {
+    std::vector<Mesh> meshes;
+    std::uint64_t triangles = 0;
+    double error_m = 0;
+    std::optional<Appearance> appearance;  ///< If it has been measured.
+};
 
 /// The meshes as they are, with the error of rounding alone.
-Reduction unreduced(const Quantized& quantized, const std::vector<MeshInstances>& instances);
+SimplifiedLod unsimplified(const Quantized& quantized, const std::vector<MeshInstances>& instances);
 
-/// Goes as near to `triangles` as it can while the measured error stays within `limit_m`.
-///
-/// meshoptimizer's quadric error is only an estimate, so each result is measured. Where it is too far off, a vertex
-/// there is locked and the simplifier runs again; the rest of the model is not made to pay for one thin spike.
-Reduction simplify(const SimplifyInput& input, std::size_t triangles, double limit_m);
+/// Draws some meshes as the LOD would show them, and finds faults beyond the goal's worst patch.
+using PictureJudge = std::function<PictureCheck::Verdict(const std::vector<Mesh>& meshes)>;
+
+/// Collapses a model once for all its tiers, and then finds each one's LOD in that history.
+class Simplifier {
+public:
+    /// `goals` run from the best tier to the lightest. The input's members must outlive it.
+    Simplifier(const SimplifyInput& input, std::vector<LodGoal> goals);
+
+    /// Goes as near to the goal's triangles as it can while what is measured stays within its bounds. `floor_db` is
+    /// the score with every triangle; `goal` may be less strict in appearance than the one that it was made with.
+    [[nodiscard]] SimplifiedLod find_lod(std::size_t tier, const LodGoal& goal, double floor_db,
+                                         const PictureJudge& judge) const;
+
+    /// A rough guess at the mean squared error of the picture at a tier's target, with perfect textures.
+    [[nodiscard]] double estimate_error(std::size_t tier) const;
+
+private:
+    friend class LodSearch;
+
+    SimplifyInput input_;
+    std::vector<double> bound_shares_;
+    std::vector<Mesh> thinned_;  ///< Empty unless the source is dense.
+    MeshSet working_;
+    CombinedMesh combined_;
+    Surface surface_;
+    Bvh bvh_{surface_};
+    SampledSurface samples_;
+    std::vector<bool> is_immovable_;
+    CollapseHistory history_;
+    std::optional<ShapeCheck> shape_;
+};
 
 }  // namespace shipshape

@@ -42,6 +42,15 @@ std::vector<InfluenceSet> influence_sets(const Primitive& primitive) {
     }
 }
 
+std::vector<const Attribute*> deforming_streams(const Primitive& primitive) {
+    std::vector<const Attribute*> streams;
+    for (const InfluenceSet& set : influence_sets(primitive)) streams.insert(streams.end(), {set.joints, set.weights});
+    for (const Attributes& morph : primitive.morphs) {
+        if (const Attribute* offsets = find(morph, "POSITION")) streams.push_back(offsets);
+    }
+    return streams;
+}
+
 std::vector<const Attribute*> all_streams(const Primitive& primitive) {
     return streams_of<const Attribute*>(primitive);
 }

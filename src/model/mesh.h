@@ -90,6 +90,9 @@ struct InfluenceSet {
 };
 std::vector<InfluenceSet> influence_sets(const Primitive& primitive);
 
+/// Besides its position, the streams that decide where a vertex goes in any pose.
+std::vector<const Attribute*> deforming_streams(const Primitive& primitive);
+
 /// Every attribute and every morph offset of a primitive.
 std::vector<const Attribute*> all_streams(const Primitive& primitive);
 std::vector<Attribute*> all_streams(Primitive& primitive);

@@ -101,7 +101,8 @@ std::vector<Vec3> drawn_points(const Model& model, const WorldPose& world_pose, 
 
 NodeInfluence find_node_influence(const Model& model, double least_m) {
     const WorldPose rest = rest_world_pose(model);
-    NodeInfluence influence{std::vector<Box>(model.nodes.size()), std::vector<std::vector<double>>(model.nodes.size())};
+    NodeInfluence influence{std::vector<Box>(model.nodes.size()), std::vector<double>(model.nodes.size(), 1),
+                            std::vector<std::vector<double>>(model.nodes.size())};
     influence.carriers.resize(model.nodes.size());
     influence.morph_offset.resize(model.nodes.size());
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
@@ -120,13 +121,46 @@ NodeInfluence find_node_influence(const Model& model, double least_m) {
     return influence;
 }
 
+bool judge_by_own_size(NodeInfluence& influence, const Model& model, double size_m) {
+    constexpr double small_share = 0.05;
+    constexpr double camera_size_m = 1;
+    // For each node, the highest one above it that a clip moves: the thing that it is part of.
+    std::vector<int> thing(model.nodes.size(), -1);
+    for (const Clip& clip : model.clips) {
+        for (const Track& track : clip.tracks) {
+            if (track.channel <= Channel::scale) thing[track.node] = track.node;
+        }
+    }
+    const WorldPose rest = rest_world_pose(model);
+    const std::vector<Box> drawn = find_node_influence(model, 0).box;
+    std::vector<Box> bounds(model.nodes.size());
+    for (const int node : parents_first(model)) {
+        if (const int parent = model.nodes[node].parent; parent >= 0 && thing[parent] >= 0) thing[node] = thing[parent];
+        if (thing[node] >= 0 && diagonal(drawn[node]) > 0)
+            bounds[thing[node]].extend(drawn[node].transformed(rest.world[node]));
+    }
+    bool has_any = false;
+    for (std::size_t node = 0; node < thing.size(); ++node) {
+        const bool is_camera = model.nodes[node].camera >= 0;
+        const double own_m = thing[node] < 0 ? 0 : is_camera ? camera_size_m : diagonal(bounds[thing[node]]);
+        const double stretch = largest_stretch(rest.world[node].linear());
+        if (!(own_m > 0 && own_m < small_share * size_m && stretch > 0)) continue;
+        const Vec3 half = Vec3::Constant(own_m / 2 / stretch);
+        influence.box[node] = Box(drawn[node]).extend(-half).extend(half);
+        influence.strictness[node] = std::min(size_m / own_m, 1e4);
+        has_any = true;
+    }
+    return has_any;
+}
+
 // A vertex's displacement is a blend of its joints' displacements, and each of those is convex in the vertex, so it
 // is greatest at a corner of the joint's box.
 double drift_bound_m(const NodeInfluence& influence, const WorldPose& a, const WorldPose& b) {
     double squared = 0;
     double morphed = 0;
     for (std::size_t node = 0; node < influence.box.size(); ++node) {
-        const Eigen::Matrix<double, 3, 4> change = a.world[node].matrix() - b.world[node].matrix();
+        const Eigen::Matrix<double, 3, 4> change =
+            (a.world[node].matrix() - b.world[node].matrix()) * influence.strictness[node];
         const Box& box = influence.box[node];
         const Vec3 center = change * box.center().homogeneous();
         const Mat3 half = change.leftCols<3>() * (box.sizes() / 2).asDiagonal();

@@ -10,6 +10,7 @@ namespace shipshape {
 /// the vertices.
 struct NodeInfluence {
     std::vector<Box> box;  ///< In the node's own frame: every vertex that it holds or influences, morphs included.
+    std::vector<double> strictness;                  ///< How many times its drift counts.
     std::vector<std::vector<double>> morph_reach_m;  ///< For each of its morph targets, the longest offset at rest.
 
     /// A node that places a mesh, and the most that a morph offset is lengthened on its way into that node's frame.
@@ -24,7 +25,11 @@ struct NodeInfluence {
 /// Every node gets at least a cube of half-side `least_m`, for what a game may attach to it.
 NodeInfluence find_node_influence(const Model& model, double least_m);
 
-/// No vertex is further apart in the two poses than this.
+/// Has a small thing that moves by itself in a large scene, and a camera, judged by its own size and not by `size_m`.
+/// Returns whether there is any.
+bool judge_by_own_size(NodeInfluence& influence, const Model& model, double size_m);
+
+/// No vertex is further apart in the two poses than this, each weighed by its strictness.
 double drift_bound_m(const NodeInfluence& influence, const WorldPose& a, const WorldPose& b);
 
 /// The furthest that any vertex, or any node's origin, is apart in the two poses.

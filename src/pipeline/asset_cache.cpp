@@ -7,9 +7,13 @@ namespace shipshape {
 // Entries are read only by the code that wrote them, so their layout is free to change.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, rule, message, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, bytes, triangles, gpu_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LodReport, tier, path, cost, triangle_target, stopped_short, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AppearanceScore, psnr_db, worst_patch)
+static void from_json(const Json& json, std::optional<AppearanceScore>& score) {
+    if (!json.is_null()) score = json.get<AppearanceScore>();
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LodReport, tier, path, cost, triangle_target, stopped_short, error, appearance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetReport, id, source, rungs, animations_bytes, sprite_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestLod, tier, path, bytes, triangles, error, json_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestLod, tier, path, bytes, triangles, error, json_bytes, appearance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestSprite, path, sheets, portrait, icon, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestAsset, source_path, source_hash, sidecar, animations, models,
                                    animations_json_bytes, sprite, is_flattened, keep, rules)

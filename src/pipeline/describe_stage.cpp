@@ -1,7 +1,10 @@
 #include "pipeline/describe_stage.h"
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "contract/anchors.h"
+#include "model/test_poses.h"
 #include "verify/checks.h"
 
 namespace shipshape {
@@ -29,6 +32,25 @@ void warn_of_losses(const Master& master, const Recipe& recipe, Problems& warnin
     }
 }
 
+void warn_of_rescaling(const Model& model, Problems& warnings) {
+    if (model.clips.empty()) return;
+    const WorldPose rest = rest_world_pose(model);
+    for (int clip = 0; clip < std::ssize(model.clips); ++clip) {
+        double scale = 1;
+        for (int step = 0; step <= 8; ++step) {
+            const TestPose moment{clip, duration_s(model.clips[clip]) * step / 8};
+            scale = std::max(scale, whole_model_scale(model, rest, resolve(model, to_pose(model, moment))));
+        }
+        if (scale == 1) continue;
+        warnings.push_back(
+            {"", "clip-rescales",
+             fmt::format(
+                 "the clip {} makes the whole model {:.3g} times as large; its LODs are judged at their usual size",
+                 clip_label(model, clip), scale),
+             "if that is not meant, export the clip in the model's units, or without its scale track"});
+    }
+}
+
 /// A list from a flag or a glob applies to many assets, so each need have only some of it.
 void warn_of_unmatched(const Model& model, const KeepList& keep, Problems& warnings) {
     if (keep.empty() || unmatched(model, keep).size() < keep.size()) return;
@@ -50,8 +72,28 @@ AssetRecord describe_source(const Source& source, const SourceFiles& files, cons
     for (Problem& fault : judge_source(master, source.relative).failures)
         record.warnings.push_back({"", fault.rule, fault.message, fault.remedy});
     warn_of_losses(master, recipe, record.warnings);
+    warn_of_rescaling(master.model, record.warnings);
     warn_of_unmatched(master.model, record.listing.keep, record.warnings);
     return record;
+}
+
+Problems describe_misses(std::span<const EncodedLod> lods, const Recipe& recipe) {
+    Problems warnings;
+    for (std::size_t i = 0; i < lods.size(); ++i) {
+        const Tier& tier = recipe.tiers[i];
+        const AppearanceScore& score = lods[i].report.appearance;
+        if (meets(score, tier)) continue;
+        warnings.push_back(
+            {"", "appearance-missed",
+             fmt::format("tier {} scores {:.1f} dB with a worst patch of {:.2f}, and more triangles would not bring it "
+                         "within its bounds ({:g} dB, {:g})",
+                         tier.id, score.psnr_db, score.worst_patch, tier.psnr_db, tier.worst_patch),
+             fmt::format(
+                 R"(allow larger or better textures; or look at it with shipshape view, and accept it with "lods": {{"{}": {{"appearance": {{"psnr": {:g}, "worstPatch": {:g}}}}}}} in shipshape.json)",
+                 tier.id, std::min(std::floor(score.psnr_db), tier.psnr_db),
+                 std::clamp(std::ceil(10 * score.worst_patch) / 10, tier.worst_patch, 1.0))});
+    }
+    return warnings;
 }
 
 }  // namespace shipshape

@@ -53,9 +53,20 @@ std::vector<EncodedLod> encode_lods(std::vector<Lod> lods, const std::optional<B
                       {.tier = lod.tier.id,
                        .cost = {glb.size(), written.triangles, written.geometry_bytes + texture_gpu_bytes(model)},
                        .triangle_target = lod.triangle_target,
-                       .stopped_short = 10 * written.triangles > 11 * lod.triangle_target,
-                       .error = rounded_up(lod.error)}};
+                       .error = rounded_up(lod.error),
+                       .appearance = lod.appearance}};
     });
+    for (std::size_t i = 1; i < encoded.size(); ++i) {
+        const LodReport& above = encoded[i - 1].report;
+        LodReport& own = encoded[i].report;
+        const bool is_heavier = own.cost.bytes > above.cost.bytes || own.cost.triangles > above.cost.triangles;
+        if (!is_heavier || above.error > lods[i].tier.error) continue;
+        encoded[i].glb = encoded[i - 1].glb;
+        own.cost = above.cost;
+        own.error = above.error;
+        own.appearance = above.appearance;
+    }
+    for (auto& [glb, report] : encoded) report.stopped_short = 10 * report.cost.triangles > 11 * report.triangle_target;
     if (animations) output.animations = outline_of(*animations);
     require_pass(master, output);
     return encoded;

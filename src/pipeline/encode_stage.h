@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/assemble_stage.h"
+#include "pipeline/lod_stage.h"
 
 namespace shipshape {
 
@@ -9,7 +9,8 @@ struct EncodedLod {
     LodReport report;  ///< It has no path yet.
 };
 
-/// Writes each LOD as its target reads it, and reads that back. Throws if the files break the master's contract.
+/// Writes each LOD as its target reads it, and reads that back. One that is heavier than the one above it gives way to
+/// that. Throws if the files break the master's contract.
 std::vector<EncodedLod> encode_lods(std::vector<Lod> lods, const std::optional<Blob>& animations, const Master& master,
                                     Target target);
 

@@ -2,7 +2,7 @@
 
 #include "pipeline/recipe.h"
 #include "prepare/master.h"
-#include "texture/encode.h"
+#include "texture/image_uses.h"
 
 namespace shipshape {
 

@@ -18,7 +18,8 @@ Compression compression_for(Target target) {
 
 Recipe choose_recipe(const Settings& settings, const BuildOptions& options) {
     Recipe recipe{.target = options.target.value_or(settings.target),
-                  .embed_clips = options.embed_clips || settings.embed_clips};
+                  .embed_clips = options.embed_clips || settings.embed_clips,
+                  .locks_border = settings.locks_border};
     constexpr std::array usual{Textures::ktx2, Textures::webp, Textures::core};
     recipe.textures = usual.at(static_cast<std::size_t>(recipe.target));
     // A setting for another target than the flag's gives way to that target's own default.

@@ -16,6 +16,7 @@ struct Recipe {
     Textures textures = Textures::ktx2;
     std::vector<Tier> tiers;  ///< From best to lightest.
     bool embed_clips = false;
+    bool locks_border = false;
     Effort effort = Effort::usual;
     std::optional<std::vector<std::string>> keep;  ///< Set when it is to be flattened: sorted, and each once.
     std::optional<SpriteLook> sprite;

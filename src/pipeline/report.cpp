@@ -1,4 +1,5 @@
 #include "base/problem_json.h"
+#include "formats/manifest.h"
 #include "shipshape/build.h"
 
 namespace shipshape {
@@ -13,8 +14,10 @@ OrderedJson asset_entry(const AssetReport& asset) {
     for (const LodReport& lod : asset.rungs) {
         OrderedJson model{{"tier", lod.tier}, {"path", lod.path}};
         model.update(cost_entry(lod.cost));
-        model.update(
-            {{"triangleTarget", lod.triangle_target}, {"stoppedShort", lod.stopped_short}, {"error", lod.error}});
+        model.update({{"triangleTarget", lod.triangle_target},
+                      {"stoppedShort", lod.stopped_short},
+                      {"error", lod.error},
+                      {"appearance", to_json(lod.appearance)}});
         models.push_back(std::move(model));
     }
     return {{"cached", asset.cached},

@@ -16,21 +16,20 @@ BuiltAsset run_stages(const Source& source, const SourceFiles& files, const Reci
     const ClipPlan clip_plan = plan_clips(source, files, master, recipe, context);
     const Blob sidecar = blob_of(to_pretty_text(to_sidecar(master.model, master.unit, clip_plan.layout)));
 
-    std::vector<LodGeometry> geometry;
+    std::vector<Lod> lods;
     BuiltClips clips;
     std::optional<SpriteSet> sprite;
-    TierImages images;
     in_parallel({
-        [&] { geometry = build_geometry(master, recipe, context); },
+        [&] { lods = build_lods(input, recipe, context); },
         [&] { clips = build_clips(master, clip_plan, recipe); },
         [&] {
             if (recipe.sprite) sprite = bake_sprite(master.model, master.unit, master.conventions, *recipe.sprite);
         },
-        [&] { images = build_textures(input, recipe, context); },
     });
 
-    std::vector<Lod> lods = assemble_lods(master, std::move(geometry), images, clips.embedded, recipe);
+    for (Lod& lod : lods) lod.model.clips = clips.embedded;
     std::vector<EncodedLod> encoded = encode_lods(std::move(lods), clips.file, master, recipe.target);
+    add_problems(record.warnings, describe_misses(encoded, recipe), "");
     return name_files(std::move(record), {sidecar, std::move(encoded), clips.file, clip_plan.owner, std::move(sprite)});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -11,6 +12,13 @@ namespace shipshape {
 /// one that leaves, so that messages do not depend on the thread count. A thread that waits here takes up other work
 /// of the same asset, so it must hold no lock.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// The same for many small calls, which a thread takes in runs of `length`.
+inline void parallel_runs(std::size_t count, std::size_t length, const auto& work) {
+    parallel_for((count + length - 1) / length, [&](std::size_t run) {
+        for (std::size_t i = run * length; i < std::min(count, (run + 1) * length); ++i) work(i);
+    });
+}
 
 /// Runs unlike jobs side by side, as `parallel_for` does.
 void in_parallel(const std::vector<std::function<void()>>& jobs);

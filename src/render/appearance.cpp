@@ -32,8 +32,6 @@ std::vector<TestPose> choose_view_poses(const Model& model, std::span<const Test
         std::ranges::reverse(morphs);
         for (TestPose& moment : moments) moment = shifted(model, moment);
     }
-    // A rigid part that moves is seen from all round already.
-    if (model.skins.empty() && morphs.empty()) moments.clear();
     std::vector<TestPose> poses(1);
     for (std::size_t i = 0; poses.size() <= view_poses && i < std::max(moments.size(), morphs.size()); ++i) {
         if (i < moments.size()) poses.push_back(moments[i]);
@@ -50,6 +48,7 @@ PosedScene pose_scene(const RenderScene& scene, std::span<const WorldPose> poses
 
 Reference draw_reference(const RenderScene& scene, const PosedScene& posed, double size_m, int size_px, ViewSet set) {
     if (scene.items.empty()) return {};
+    const bool is_large = size_px > largest_supersampled_px;
     Reference views;
     const auto add = [&](ViewGroup group, int count, double lowest_deg, double highest_deg) {
         for (int i = 0; i < count; ++i) {
@@ -60,7 +59,7 @@ Reference draw_reference(const RenderScene& scene, const PosedScene& posed, doub
                                      size_px / size_m};
             const std::size_t pose = group == ViewGroup::posed ? 1 + (i % (posed.size() - 1)) : 0;
             views.push_back(
-                {{camera, window_round(posed[pose], camera, size_px), size_px > largest_supersampled_px ? 1 : 2},
+                {{camera, window_round(posed[pose], camera, size_px), is_large ? 1 : 2, is_large ? 0.5F : 1},
                  group,
                  pose});
         }
@@ -73,6 +72,22 @@ Reference draw_reference(const RenderScene& scene, const PosedScene& posed, doub
     parallel_for(views.size(),
                  [&](std::size_t i) { views[i].picture = draw_picture(scene, posed[views[i].pose], views[i].shot); });
     return views;
+}
+
+Reference draw_spot_checks(const RenderScene& scene, const PosedVertices& posed, double size_m, int size_px) {
+    constexpr int sparse_px = 96;
+    Reference views;
+    for (int i = 0; i < 5 && !scene.items.empty(); ++i) {
+        const OrthoCamera camera{camera_axes(20 + (144 * i), i == 4 ? -35 : 15 + (10 * i)), sparse_px / size_m};
+        const Shot shot{camera, window_round(posed, camera, sparse_px), 1,
+                        sparse_px / (2.0F * static_cast<float>(size_px))};
+        views.push_back({.shot = shot, .picture = draw_picture(scene, posed, shot)});
+    }
+    return views;
+}
+
+AppearanceScore to_score(const Appearance& appearance) {
+    return {std::floor(10 * appearance.psnr_db) / 10, std::ceil(100 * appearance.worst_patch) / 100};
 }
 
 double mean_squared_error(double psnr_db) {
@@ -98,21 +113,18 @@ Appearance measure_appearance(const Reference& reference, const RenderScene& cop
     });
 
     Appearance appearance{perfect_psnr_db};
-    std::map<ViewGroup, PictureDifference> groups;
-    const auto error_of = [](const PictureDifference& difference) {
-        return difference.squared_error /
-               (3.0 * 255 * 255 * static_cast<double>(std::max<std::size_t>(difference.pixels, 1)));
-    };
+    PictureDifference all;
+    PictureDifference above;
     for (std::size_t i = 0; i < reference.size(); ++i) {
-        groups[reference[i].group].squared_error += differences[i].squared_error;
-        groups[reference[i].group].pixels += differences[i].pixels;
-        if (error_of(differences[i]) > error_of(differences[appearance.worst_view])) appearance.worst_view = i;
+        all += differences[i];
+        if (reference[i].group == ViewGroup::above) above += differences[i];
+        if (differences[i].mean_squared_error() > differences[appearance.worst_view].mean_squared_error())
+            appearance.worst_view = i;
         if (differences[i].worst_patch > appearance.worst_patch) appearance.worst_patch_view = i;
         appearance.worst_patch = differences[appearance.worst_patch_view].worst_patch;
         appearance.faults.insert(appearance.faults.end(), faults[i].begin(), faults[i].end());
     }
-    for (const auto& [group, sum] : groups)
-        appearance.psnr_db = std::min(appearance.psnr_db, to_psnr_db(error_of(sum)));
+    appearance.psnr_db = to_psnr_db(std::max(all.mean_squared_error(), above.mean_squared_error()));
     return appearance;
 }
 

@@ -16,7 +16,6 @@ using PosedScene = std::vector<PosedVertices>;
 
 PosedScene pose_scene(const RenderScene& scene, std::span<const WorldPose> poses);
 
-/// Each is scored apart, so that a good side does not hide a bad one.
 enum class ViewGroup : std::uint8_t { above, below, posed };
 
 struct ReferenceView {
@@ -32,6 +31,10 @@ using Reference = std::vector<ReferenceView>;
 /// `size_m`, the diagonal of the model's bounds, takes `size_px` pixels.
 Reference draw_reference(const RenderScene& scene, const PosedScene& posed, double size_m, int size_px, ViewSet set);
 
+/// A few thousand scattered samples of such pictures, with textures as sharp as they are there. That is enough to tell
+/// what another texture costs on the very same triangles.
+Reference draw_spot_checks(const RenderScene& scene, const PosedVertices& posed, double size_m, int size_px);
+
 /// The triangles of the two scenes at a hotspot. Either may be `no_triangle`.
 struct PictureFault {
     std::uint32_t source_triangle = no_triangle;
@@ -39,12 +42,15 @@ struct PictureFault {
 };
 
 struct Appearance {
-    double psnr_db = 0;      ///< Of the worst group of views, over the pixels that either model covers.
+    double psnr_db = 0;  ///< Over the pixels that either covers: of all views, or of those from above if that is less.
     double worst_patch = 0;  ///< From 0 to 1.
     std::size_t worst_view = 0;
     std::size_t worst_patch_view = 0;
     std::vector<PictureFault> faults;  ///< Where a patch is beyond the limit.
 };
+
+/// As reports give it: rounded, and never for the better.
+AppearanceScore to_score(const Appearance& appearance);
 
 /// Pictures that are equal score this.
 constexpr double perfect_psnr_db = 60;

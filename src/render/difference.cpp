@@ -71,7 +71,7 @@ float lasting_difference(const Pixels& first, const Pixels& second, int x, int y
 
 }  // namespace
 
-PictureDifference compare(const Picture& source, const Picture& copy, float patch_limit) {
+PictureDifference compare(const Picture& source, const Picture& copy, std::optional<float> patch_limit) {
     PictureDifference result;
     const int width = source.color.width;
     const int height = source.color.height;
@@ -85,6 +85,8 @@ PictureDifference compare(const Picture& source, const Picture& copy, float patc
             if (before[3] + after[3] == 0) continue;
             ++result.pixels;
             row_error += dot(before - after, before - after);
+            // Where the source's own faces fight, any of their colours is right.
+            if (!patch_limit || (source.is_contested[pixel] && std::abs(before[3] - after[3]) < 128)) continue;
             if (const float error = lasting_difference(source.matte, copy.matte, x, y); error > 0)
                 wrong.push_back({x, y, error});
         }
@@ -104,7 +106,7 @@ PictureDifference compare(const Picture& source, const Picture& copy, float patc
             sum += error_at(pixel.x - 1 + (i % patch_side), pixel.y - 1 + (i / patch_side));
         const float patch = sum / (patch_side * patch_side);
         result.worst_patch = std::max(result.worst_patch, patch);
-        if (patch > patch_limit && pixel.error >= patch) beyond.push_back({pixel.x, pixel.y, patch});
+        if (patch > *patch_limit && pixel.error >= patch) beyond.push_back({pixel.x, pixel.y, patch});
     }
     std::ranges::stable_sort(beyond, std::greater(), &Hotspot::error);
     for (const Hotspot& spot : beyond) {

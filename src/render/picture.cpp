@@ -8,6 +8,8 @@ namespace shipshape {
 namespace {
 
 constexpr float background = 128;
+/// Faces this close in depth are in one plane, for all that a GPU can tell.
+constexpr float contest_px = 0.006F;
 
 /// A value that is linear across a triangle.
 struct Gradient {
@@ -154,6 +156,7 @@ public:
           depths_(static_cast<std::size_t>(width_) * shot.samples_across * shot.window.height,
                   std::numeric_limits<float>::infinity()),
           nearest_(depths_.size(), no_triangle),
+          is_contested_(depths_.size()),
           samples_(depths_.size()) {
         for (int i = 0; i < 3; ++i) axes_[i] = to_lanes(Vec3(shot.camera.axes.col(i)));
         const auto in_view = [&](Float4 v) { return (axes_[0] * v[0]) + (axes_[1] * v[1]) + (axes_[2] * v[2]); };
@@ -213,14 +216,8 @@ private:
     }
 
     [[nodiscard]] TriangleShader shader_of(const DrawItem& item, const ScreenTriangle& triangle) const {
-        return {item,
-                shading_of(item),
-                posed_,
-                triangle.indices,
-                triangle.corners,
-                triangle.is_front,
-                axes_,
-                static_cast<float>(shot_.samples_across) / 2};
+        return {item,  shading_of(item),  posed_, triangle.indices, triangle.corners, triangle.is_front,
+                axes_, shot_.texture_step};
     }
 
     void find_nearest(const DrawItem& item) {
@@ -230,7 +227,10 @@ private:
             const ScreenTriangle triangle = on_screen(item, i);
             if (!triangle.is_drawn) continue;
             const auto claim = [&](int /*x*/, int /*y*/, std::size_t sample, float depth) {
-                depths_[sample] = depth;
+                const float lead = depths_[sample] - contest_px - depth;
+                is_contested_[sample] = lead < contest_px ? 1 : 0;
+                if (lead < 0) return;
+                depths_[sample] = depth + contest_px;
                 nearest_[sample] = item.first_triangle + i;
             };
             if (shading.alpha_mode == AlphaMode::opaque) {
@@ -320,6 +320,7 @@ private:
         Picture picture{blank_pixels(shot_.window.width, shot_.window.height)};
         picture.matte = picture.color;
         picture.triangles.resize(picture.color.rgba.size() / 4);
+        picture.is_contested.resize(picture.triangles.size());
         const auto step = static_cast<std::size_t>(across - 1);
         const std::array<std::size_t, 4> offsets{0, step, step * width_, step * (width_ + 1)};
         for (std::size_t y = 0, pixel = 0; y < static_cast<std::size_t>(shot_.window.height); ++y) {
@@ -335,6 +336,7 @@ private:
                     matte += unpack_bytes(samples_[corner + offsets[i]].matte.data());
                 }
                 picture.triangles[pixel] = triangle;
+                if (is_contested_[corner] != 0) picture.is_contested[pixel] = true;
                 pack_bytes(on_background(color / 4), &picture.color.rgba[4 * pixel]);
                 pack_bytes(on_background(matte / 4), &picture.matte.rgba[4 * pixel]);
             }
@@ -350,6 +352,7 @@ private:
     std::vector<ScreenVertex> vertices_;
     std::vector<float> depths_;
     std::vector<std::uint32_t> nearest_;
+    std::vector<std::uint8_t> is_contested_;
     std::vector<Sample> samples_;
     std::vector<Light> lights_;
     SurfaceBatch batch_{};

@@ -28,7 +28,7 @@ struct PixelRect {
 };
 
 /// Vertices are put on a grid this much finer than the samples, so that neighbouring triangles leave no gap.
-constexpr int subsample_bits = 6;
+constexpr int subsample_bits = 8;
 constexpr std::int64_t subsample_grid = 1 << subsample_bits;
 
 constexpr std::uint32_t no_triangle = ~0U;

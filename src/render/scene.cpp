@@ -5,13 +5,6 @@
 namespace shipshape {
 namespace {
 
-/// The inverse transpose but for its scale, which exists even for a flattened frame.
-Mat3 normal_matrix(const Mat3& linear) {
-    Mat3 cofactors;
-    for (int i = 0; i < 3; ++i) cofactors.col(i) = linear.col((i + 1) % 3).cross(linear.col((i + 2) % 3));
-    return linear.determinant() < 0 ? Mat3(-cofactors) : cofactors;
-}
-
 /// `rigid` turns them where no joint does.
 void add_directions(const Primitive& primitive, const Attribute* directions, const std::vector<float>& weights,
                     const std::vector<Affine>& joints, const Mat3& rigid, std::vector<Eigen::Vector3f>& out) {

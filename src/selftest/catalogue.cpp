@@ -186,6 +186,49 @@ SelfTests measured_tests(double size_m) {
 }
 
 /// Warnings in another optimiser's file, so they are run with `--strict`.
+SelfTests appearance_tests() {
+    const auto decorated = [](const std::function<void(Model & copy)>& spoil) {
+        return [=](TestFiles& t) {
+            decorate_hull(t.source);
+            t.copy = t.source;
+            spoil(t.copy);
+        };
+    };
+    const auto looks_off = [&](std::string name, const std::function<void(Model & copy)>& spoil) {
+        return SelfTest{std::move(name), "looks-off", decorated(spoil), decorated([](Model&) {}),
+                        VerifyMode::deep_and_strict};
+    };
+    const auto hull_values = [](Model& model, const char* name) -> std::vector<float>& {
+        return find(mesh_of(model, "hull").primitives.front().attributes, name)->values;
+    };
+    const auto stating = [=](double psnr_db) {
+        return [=](TestFiles& t) {
+            decorated([](Model& copy) { copy.materials.front().base_color = {0.8, 0.8, 0.8, 1}; })(t);
+            t.spoil_release = [=](Release& release) {
+                release.manifest.assets.begin()->second.models.front().appearance = {psnr_db, 1};
+            };
+        };
+    };
+    return {
+        looks_off("UVs flipped",
+                  [=](Model& copy) {
+                      std::vector<float>& uvs = hull_values(copy, "TEXCOORD_0");
+                      for (std::size_t i = 1; i < uvs.size(); i += 2) uvs[i] = 1 - uvs[i];
+                  }),
+        looks_off("texture swapped", [](Model& copy) { copy.images.front().bytes = four_colors(1); }),
+        looks_off("normals inverted",
+                  [=](Model& copy) {
+                      for (float& value : hull_values(copy, "NORMAL")) value = -value;
+                  }),
+        looks_off("window lost",
+                  [](Model& copy) {
+                      for (float& value : mesh_of(copy, "hull").primitives.back().attributes.front().values)
+                          value = std::abs(value) == 0.503F ? 0.99F * value : value;
+                  }),
+        {"manifest flatters", "looks-off", stating(40), stating(20), VerifyMode::deep},
+    };
+}
+
 SelfTests warning_tests() {
     SelfTests selftest{
         {"plain node missing", "node-missing", [](TestFiles& t) { node_of(t.copy, "marker").name = "Empty"; }},
@@ -243,8 +286,8 @@ SelfTests release_tests() {
 std::vector<SelfTest> catalogue() {
     const double size_m = model_size_m(make_sample_model());
     SelfTests all;
-    for (const SelfTests& group :
-         {source_tests(), part_tests(), rig_tests(size_m), measured_tests(size_m), warning_tests(), release_tests()}) {
+    for (const SelfTests& group : {source_tests(), part_tests(), rig_tests(size_m), measured_tests(size_m),
+                                   appearance_tests(), warning_tests(), release_tests()}) {
         all.insert(all.end(), group.begin(), group.end());
     }
     return all;

@@ -25,7 +25,7 @@ struct TestFiles {
     std::function<void(Release&)> spoil_release;  ///< When set, the copy is shipped in a built folder.
 };
 
-enum class VerifyMode : std::uint8_t { usual, strict, deep };
+enum class VerifyMode : std::uint8_t { usual, strict, deep, deep_and_strict };
 
 /// A model that is broken in one way, and its sound twin.
 struct SelfTest {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "edit/move_pivot.h"
+#include "image/png.h"
 #include "model/pose.h"
 
 namespace shipshape::selftest {
@@ -105,6 +106,37 @@ Model make_sample_model() {
     add(model, "marker", hull);
     add(model, "muzzle", hull, {0, 0.5, 1});
     return model;
+}
+
+Blob four_colors(int seed) {
+    constexpr int side = 16;
+    Pixels pixels = blank_pixels(side, side);
+    for (std::size_t i = 0; i < pixels.rgba.size(); ++i) {
+        const std::size_t quarter = (i / 4 % side * 2 / side) + (2 * (i / 4 / side * 2 / side)) + seed;
+        pixels.rgba[i] = i % 4 == 3 || quarter % 4 == 3 || i % 4 == quarter % 4 ? 255 : 40;
+    }
+    return Blob(encode_png(pixels));
+}
+
+void decorate_hull(Model& model) {
+    model.images.push_back({.bytes = four_colors(0)});
+    model.textures.push_back({0});
+    model.materials.front().metallic = 0;
+    model.materials.front().slots.push_back(make_slot(SlotKind::base_color, 0));
+    model.materials.push_back({.name = "glass", .base_color = {0, 0, 0.05, 1}, .metallic = 0});
+    std::vector<Primitive>& hull = mesh_of(model, "hull").primitives;
+    const Attribute positions = hull.front().positions();
+    Attribute normals{{3}, "NORMAL"};
+    Attribute uvs{{2}, "TEXCOORD_0"};
+    for (std::size_t v = 0; v < positions.count(); ++v) {
+        const Vec3 place = positions.vec3(v);
+        for (const double value : Vec3((place - Vec3(0, 0.5, 0)).normalized()))
+            normals.values.push_back(static_cast<float>(value));
+        uvs.values.insert(uvs.values.end(), {static_cast<float>((place.z() + 1) / 2), static_cast<float>(place.y())});
+    }
+    hull.front().attributes = {normals, positions, uvs};
+    // It stands out by less than the shape may be off.
+    hull.emplace_back(block({0, 0.75, 0.5}, {0.503, 0.05, 0.05})).material = 1;
 }
 
 int index_of(const Model& model, const std::string& name) {

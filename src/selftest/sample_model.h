@@ -15,6 +15,12 @@ namespace shipshape::selftest {
 ///     tail (skinned), flag (morph target Ripple)
 Model make_sample_model();
 
+/// Gives the hull normals, UVs and a texture of four colours, and a dark window that is a primitive of its own.
+void decorate_hull(Model& model);
+
+/// A PNG of four colours, which differ with `seed`.
+Blob four_colors(int seed);
+
 int index_of(const Model& model, const std::string& name);
 Node& node_of(Model& model, const std::string& name);
 Mesh& mesh_of(Model& model, const std::string& name);

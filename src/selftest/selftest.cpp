@@ -55,8 +55,8 @@ std::vector<std::string> failed_rules(const std::function<void(TestFiles&)>& spo
     }
     const VerifyReport report = verify({.source = folder.path() / "character.glb",
                                         .shipped = shipped.string(),
-                                        .deep = mode == VerifyMode::deep,
-                                        .strict = mode == VerifyMode::strict});
+                                        .deep = mode >= VerifyMode::deep,
+                                        .strict = mode == VerifyMode::strict || mode == VerifyMode::deep_and_strict});
     std::set<std::string> rules;
     for (const Problem& error : report.errors) rules.insert(error.rule);
     for (const FileVerdict& file : report.files) {

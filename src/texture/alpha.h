@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/image.h"
-#include "texture/encode.h"
+#include "texture/image_uses.h"
 
 namespace shipshape {
 

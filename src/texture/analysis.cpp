@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/lanes.h"
+
 namespace shipshape {
 namespace {
 
@@ -102,6 +104,39 @@ double shared_chroma_error(const Pixels& pixels, int block) {
         }
     }
     return samples == 0 ? 0 : std::sqrt(total / static_cast<double>(samples));
+}
+
+Pixels simulate_etc1s(const Pixels& pixels) {
+    // The small and the large step of each of ETC1's tables.
+    constexpr std::array<std::array<float, 2>, 8> tables{
+        {{2, 8}, {5, 17}, {9, 29}, {13, 42}, {18, 60}, {24, 80}, {33, 106}, {47, 183}}};
+    Pixels result = pixels;
+    const auto width = static_cast<std::size_t>(pixels.width);
+    for (std::size_t top = 0; top + 4 <= static_cast<std::size_t>(pixels.height); top += 4) {
+        for (std::size_t left = 0; left + 4 <= width; left += 4) {
+            const auto texel_at = [&](std::size_t i) {
+                return &result.rgba[4 * (((top + (i / 4)) * width) + left + (i % 4))];
+            };
+            std::array<Float4, 16> texels{};
+            Float4 mean{};
+            for (std::size_t i = 0; i < 16; ++i) mean += (texels[i] = unpack_bytes(texel_at(i))) / 16;
+            mean = __builtin_convertvector(__builtin_convertvector((mean * (31.0F / 255)) + 0.5F, Int4), Float4) *
+                   (255.0F / 31);
+            float widest = 0;
+            for (const Float4 texel : texels) widest = std::max(widest, std::abs(dot(texel - mean, splat(1.0F / 3))));
+            const auto [small, large] =
+                std::ranges::min(tables, {}, [&](const auto& table) { return std::abs(table[1] - (0.9F * widest)); });
+            for (std::size_t i = 0; i < 16; ++i) {
+                const float lighter = dot(texels[i] - mean, splat(1.0F / 3));
+                Float4 held = min(
+                    max(mean + std::copysign(2 * std::abs(lighter) > small + large ? large : small, lighter), Float4{}),
+                    splat(255));
+                held[3] = texels[i][3];
+                pack_bytes(held, texel_at(i));
+            }
+        }
+    }
+    return result;
 }
 
 double share_changed(const Pixels& a, const Pixels& b, int steps) {

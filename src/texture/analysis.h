@@ -25,6 +25,10 @@ CellWalls find_cell_walls(const Pixels& pixels);
 /// empty part of an atlas hides nothing.
 double shared_chroma_error(const Pixels& pixels, int block);
 
+/// The picture with each block of 4 x 4 as near as ETC1S can hold it. The real codec also shares blocks, and loses
+/// more.
+Pixels simulate_etc1s(const Pixels& pixels);
+
 /// The share of texels in which some channel differs by more than `steps`, between pictures of one size.
 double share_changed(const Pixels& a, const Pixels& b, int steps);
 

@@ -1,8 +1,5 @@
 #include "texture/pyramid.h"
 
-#include <algorithm>
-#include <utility>
-
 #include "texture/alpha.h"
 
 namespace shipshape {
@@ -19,31 +16,34 @@ Extent parent_of(Extent extent, Extent source) {
     return parent;
 }
 
-const Pixels& level_of(Pyramid& pyramid, Extent extent, Extent source, const Filter& filter) {
-    if (const auto made = pyramid.find(extent); made != pyramid.end()) return made->second;
-    const Extent parent = parent_of(extent, source);
-    Pixels level = resample(level_of(pyramid, parent, source, filter), extent, filter);
-    return pyramid[extent] = std::move(level);
-}
-
 }  // namespace
 
-Pyramid build_pyramid(Pixels source, const Filter& filter, std::span<const Extent> extents) {
-    const bool cutout = filter.use.alpha == AlphaUse::cutout;
-    const double covered = cutout ? coverage(source, filter.use.cutoff) : 1;
-    const Extent whole = extent_of(source);
-    Pyramid pyramid;
-    pyramid[whole] = std::move(source);
-    for (const Extent extent : extents) level_of(pyramid, extent, whole, filter);
-    std::erase_if(pyramid, [&](const auto& level) { return std::ranges::find(extents, level.first) == extents.end(); });
+Pyramid::Pyramid(Pixels source, Filter filter, bool has_islands)
+    : source_(std::move(source)), filter_(std::move(filter)), has_islands_(has_islands) {
+    if (filter_.use.alpha == AlphaUse::cutout) covered_ = coverage(source_, filter_.use.cutoff);
+    if (has_islands) filter_.use.alpha = AlphaUse::blend;
+}
 
-    // Last, so that no level is filtered from alpha that was already bent.
-    if (cutout) {
-        for (auto& [extent, level] : pyramid) {
-            if (extent != whole) restore_coverage(level, filter.use.cutoff, covered);
+const Pixels& Pyramid::filtered(Extent extent) {
+    if (extent == extent_of(source_)) return source_;
+    return filtered_.get(extent,
+                         [&] { return resample(filtered(parent_of(extent, extent_of(source_))), extent, filter_); });
+}
+
+// Apart from `filtered`, so that no level is made from alpha that was already bent, or from a gutter.
+const Pixels& Pyramid::at(Extent extent) {
+    const bool is_thinned = filter_.use.alpha == AlphaUse::cutout && extent != extent_of(source_);
+    if (!is_thinned && !has_islands_) return filtered(extent);
+    return finished_.get(extent, [&] {
+        Pixels level = filtered(extent);
+        if (is_thinned) {
+            restore_coverage(level, filter_.use.cutoff, covered_);
+        } else {
+            spread_visible_color(level, filter_.use);
+            make_opaque(level);
         }
-    }
-    return pyramid;
+        return level;
+    });
 }
 
 }  // namespace shipshape

@@ -5,7 +5,7 @@
 
 #include "image/image.h"
 #include "texture/analysis.h"
-#include "texture/encode.h"
+#include "texture/image_uses.h"
 
 namespace shipshape {
 

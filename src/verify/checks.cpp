@@ -2,24 +2,36 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "net/url.h"
 #include "platform/threads.h"
+#include "verify/appearance_rule.h"
 #include "verify/rules.h"
 
 namespace shipshape {
 namespace {
 
-double error_bound(const Master& master, const ShippedModel& lod, Producer producer) {
-    const Conventions& conventions = master.conventions;
-    const bool is_whole = lod.loaded->triangles >= drawn_triangles(master.model);
-    const Tier* tier = lod.tier ? find_tier(conventions, *lod.tier) : nullptr;
-    if (tier == nullptr) tier = is_whole ? &conventions.tiers.front() : &conventions.tiers.back();
-    const bool is_best = tier == &conventions.tiers.front();
-    return is_whole && is_best && producer == Producer::shipshape ? conventions.limits.unsimplified_share : tier->error;
+bool is_whole(const Master& master, const ShippedModel& lod) {
+    return lod.loaded->triangles >= drawn_triangles(master.model);
 }
 
-void judge_lod(const Master& master, const BuildOutput& output, const Pairing* animations, ShippedModel& lod) {
+const Tier& tier_of(const Master& master, const ShippedModel& lod) {
+    const Conventions& conventions = master.conventions;
+    const Tier* named = lod.tier ? find_tier(conventions, *lod.tier) : nullptr;
+    return named != nullptr ? *named : is_whole(master, lod) ? conventions.tiers.front() : conventions.tiers.back();
+}
+
+double error_bound(const Master& master, const ShippedModel& lod, Producer producer) {
+    const Tier& tier = tier_of(master, lod);
+    const bool is_exact =
+        is_whole(master, lod) && &tier == &master.conventions.tiers.front() && producer == Producer::shipshape;
+    return is_exact ? master.conventions.limits.unsimplified_share : tier.error;
+}
+
+void judge_lod(const Master& master, const BuildOutput& output, const Pairing* animations,
+               std::optional<AppearanceRule>& appearance, ShippedModel& lod) {
     Findings findings(lod.verdict, output.producer);
     Pairing pairing = pair_up(master, lod.loaded->model);
     if (output.producer == Producer::another) {
@@ -39,6 +51,10 @@ void judge_lod(const Master& master, const BuildOutput& output, const Pairing* a
     if (!output.deep) return;
     lod.verdict.surface_error = measure_surfaces(pairing, error_bound(master, lod, output.producer), findings);
     if (!pairing.copy.clips.empty()) lod.verdict.motion_error = measure_motion(pairing, clips, findings);
+    const Tier& tier = tier_of(master, lod);
+    const Path diff = output.diff_stem.empty() ? "" : fmt::format("{}.{}.png", output.diff_stem.string(), tier.id);
+    about_file(lod.verdict.file,
+               [&] { lod.verdict.appearance = appearance->check(pairing, tier, lod.stated, diff, findings); });
 }
 
 void judge_animations(const BuildOutput& output, const Pairing& pairing, FileVerdict& verdict) {
@@ -67,8 +83,11 @@ void run_checks(const Master& master, BuildOutput& output) {
         animations.emplace(pair_up(master, output.animations->loaded->model));
         judge_animations(output, *animations, output.animations->verdict);
     }
+    std::optional<AppearanceRule> appearance;
+    if (output.deep && !output.lods.empty()) appearance.emplace(master);
     parallel_for(output.lods.size(), [&](std::size_t i) {
-        if (output.lods[i].loaded) judge_lod(master, output, animations ? &*animations : nullptr, output.lods[i]);
+        if (output.lods[i].loaded)
+            judge_lod(master, output, animations ? &*animations : nullptr, appearance, output.lods[i]);
     });
 }
 

@@ -18,6 +18,7 @@ struct ShippedModel {
     std::optional<int>
         tier;  ///< Without one, its bound is the best tier's if it has every triangle, else the lightest's.
     std::uint64_t bytes = 0;
+    std::optional<AppearanceScore> stated;  ///< By its manifest.
 };
 
 /// What was shipped for one asset.
@@ -28,6 +29,7 @@ struct BuildOutput {
     bool deep = false;        ///< The readings are whole models, not outlines.
     std::string source_path;  ///< For remedies.
 
+    Path diff_stem;  ///< Pictures of findings go to this path, with the tier and `.png` added; none if it is empty.
     /// Set by `run_checks`. Another optimiser takes a character and its file of clips one at a time, so a LOD of its
     /// making is not asked for those clips.
     bool skipped_clips = false;

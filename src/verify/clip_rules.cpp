@@ -37,9 +37,9 @@ struct Drift {
     double time_s = 0;
 };
 
-/// Bounds the drift cheaply at every time, then visits the vertices only while a bound could beat what was found.
-Drift worst_drift(const Model& model, const NodeInfluence& influence, const Clip& exact, const Clip& shipped,
-                  double limit_m) {
+/// At every time, the largest first.
+std::vector<Drift> drift_bounds(const Model& model, const NodeInfluence& influence, const Clip& exact,
+                                const Clip& shipped) {
     std::vector<Drift> bounds;
     for (const double time_s : probe_times_s({&exact, &shipped})) {
         bounds.push_back(
@@ -47,6 +47,13 @@ Drift worst_drift(const Model& model, const NodeInfluence& influence, const Clip
              time_s});
     }
     std::ranges::stable_sort(bounds, std::greater(), &Drift::distance_m);
+    return bounds;
+}
+
+/// Bounds the drift cheaply at every time, then visits the vertices only while a bound could beat what was found.
+Drift worst_drift(const Model& model, const NodeInfluence& influence, const Clip& exact, const Clip& shipped,
+                  double limit_m) {
+    const std::vector<Drift> bounds = drift_bounds(model, influence, exact, shipped);
     constexpr std::size_t enough_visits = 4;
     Drift worst;
     for (std::size_t i = 0; i < bounds.size() && bounds[i].distance_m > worst.distance_m; ++i) {
@@ -116,16 +123,29 @@ double measure_motion(const Pairing& file, const std::vector<ShippedClip>& clips
     const double size_m = file.master.unit.size_m;
     const double limit = file.master.conventions.limits.motion_share;
     const NodeInfluence influence = find_node_influence(source, 0);
+    NodeInfluence own_sizes = influence;
+    const bool has_small_things = judge_by_own_size(own_sizes, source, size_m);
     std::vector<Drift> drifts(clips.size());
+    std::vector<Drift> own_drifts(clips.size());
     parallel_for(clips.size(), [&](std::size_t i) {
-        if (clips[i].file == &file)
-            drifts[i] =
-                worst_drift(source, influence, source.clips[i], on_master(file, *clips[i].clip), limit * size_m);
+        if (clips[i].file != &file) return;
+        const Clip shipped = on_master(file, *clips[i].clip);
+        drifts[i] = worst_drift(source, influence, source.clips[i], shipped, limit * size_m);
+        if (has_small_things) own_drifts[i] = drift_bounds(source, own_sizes, source.clips[i], shipped).front();
     });
     double worst = 0;
     for (std::size_t i = 0; i < drifts.size(); ++i) {
         const double share = drifts[i].distance_m / size_m;
         worst = std::max(worst, share);
+        // The bound is of a box round each node, and so may be above what any vertex does.
+        if (share <= limit && own_drifts[i].distance_m > 2 * limit * size_m) {
+            findings.warn("motion-off",
+                          fmt::format("the clip {} puts a small thing or a camera up to {} of its own size out of "
+                                      "place at {:.2f} s (limit {})",
+                                      clip_label(source, i), percent(own_drifts[i].distance_m / size_m),
+                                      own_drifts[i].time_s, percent(limit)),
+                          file.remedy);
+        }
         if (share <= limit) continue;
         findings.fail("motion-off",
                       fmt::format("the clip {} puts a vertex {} of the diagonal out of place at {:.2f} s (limit {})",

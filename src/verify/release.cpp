@@ -125,7 +125,7 @@ ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool 
 }
 
 std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& files, const std::string& source_path,
-                                      const ManifestAsset& listed, Store& store, bool deep) {
+                                      const ManifestAsset& listed, Store& store, bool deep, const Path& diff_stem) {
     if (listed.source_hash != files.hash || listed.models.empty()) {
         FileVerdict verdict{.file = store.locate(manifest_name)};
         Findings(verdict, Producer::shipshape)
@@ -143,10 +143,12 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
     BuildOutput output{.lods = std::vector<ShippedModel>(distinct.size()),
                        .producer = Producer::shipshape,
                        .deep = deep,
-                       .source_path = source_path};
+                       .source_path = source_path,
+                       .diff_stem = diff_stem};
     parallel_for(distinct.size(), [&](std::size_t i) {
         ShippedModel& lod = output.lods[i] = fetch_model(store, distinct[i]->path, deep, true);
         lod.tier = distinct[i]->tier;
+        lod.stated = distinct[i]->appearance;
         check_freshness(master, lod);
         check_listing(*distinct[i], master.conventions, lod);
     });

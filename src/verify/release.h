@@ -16,7 +16,7 @@ ShippedModel fetch_model(Store& store, const std::string& path, bool deep, bool 
 /// Judges the files that a manifest lists for one asset: that they are there, fresh and as described, and then by
 /// every rule of `verify`.
 std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& files, const std::string& source_path,
-                                      const ManifestAsset& listed, Store& store, bool deep);
+                                      const ManifestAsset& listed, Store& store, bool deep, const Path& diff_stem = {});
 
 /// Unset unless the asset was flattened. What the settings now say to keep must have been kept too.
 std::optional<KeepList> keep_list_of(const ManifestAsset& listed, const Master& master);

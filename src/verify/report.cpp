@@ -6,6 +6,7 @@
 
 #include "base/problem_json.h"
 #include "base/text.h"
+#include "formats/manifest.h"
 #include "shipshape/verify.h"
 
 namespace shipshape {
@@ -51,6 +52,7 @@ std::string to_json(const VerifyReport& report) {
         if (!verdict.notices.empty()) file["notices"] = to_json_list(verdict.notices);
         if (verdict.surface_error) file["surfaceError"] = *verdict.surface_error;
         if (verdict.motion_error) file["motionError"] = *verdict.motion_error;
+        if (verdict.appearance) file["appearance"] = to_json(*verdict.appearance);
         file["failures"] = to_json_list(verdict.failures);
         file["warnings"] = to_json_list(verdict.warnings);
         files.push_back(std::move(file));

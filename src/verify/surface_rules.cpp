@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -6,6 +7,7 @@
 #include "geometry/hausdorff.h"
 #include "model/test_poses.h"
 #include "platform/threads.h"
+#include "verify/posing.h"
 #include "verify/rules.h"
 
 namespace shipshape {
@@ -13,41 +15,9 @@ namespace {
 
 /// A turn that no rotor's symmetry hides.
 constexpr double test_turn_deg = 101;
-
-struct Poses {
-    Pose master;
-    Pose copy;
-};
-
-struct WorldPoses {
-    WorldPose master;
-    WorldPose copy;
-};
-
-/// Gives the copy's nodes whatever their twins have been set to.
-Poses pose_alike(const Pairing& pairing, const Poses& rest, const TestPose& test) {
-    Poses poses{to_pose(pairing.master.model, test), rest.copy};
-    for (std::size_t node = 0; node < poses.master.local.size(); ++node) {
-        const int twin = pairing.match.to_copy[node];
-        if (twin < 0) continue;
-        const Trs& now = poses.master.local[node];
-        const Trs& before = rest.master.local[node];
-        Trs& local = poses.copy.local[twin];
-        if (now.translation != before.translation) local.translation = now.translation;
-        if (now.rotation.coeffs() != before.rotation.coeffs()) local.rotation = now.rotation;
-        if (now.scale != before.scale) local.scale = now.scale;
-    }
-    for (const auto& [owner, group] : pairing.groups) {
-        for (const int node : group.in_master) {
-            const std::vector<float>& weights = poses.master.weights[node];
-            if (weights == rest.master.weights[node]) continue;
-            for (const int holder : group.in_copy) {
-                if (poses.copy.weights[holder].size() == weights.size()) poses.copy.weights[holder] = weights;
-            }
-        }
-    }
-    return poses;
-}
+/// Moments that `build` has not measured, and how many times the bound they may reach.
+constexpr std::size_t held_out_poses = 12;
+constexpr double held_out_slack = 1.25;
 
 /// As a game does it: each file's own node, from its own rest.
 Poses move_part(const Pairing& pairing, Poses poses, const Part& part) {
@@ -112,11 +82,8 @@ double measure_surfaces(const Pairing& lod, double limit_share, Findings& findin
     const Model& source = lod.master.model;
     const double size_m = lod.master.unit.size_m;
     const double limit_m = limit_share * size_m;
-    const Poses rest{rest_pose(source), rest_pose(lod.copy)};
-    const auto resolve_both = [&](const Poses& poses) {
-        return WorldPoses{resolve(source, poses.master), resolve(lod.copy, poses.copy)};
-    };
-    const WorldPoses at_rest = resolve_both(rest);
+    const Poses rest = rest_poses(lod);
+    const WorldPoses at_rest = resolve(lod, rest);
     std::vector<GroupDistance> distances;
     distances.reserve(lod.groups.size());
     for (const auto& [owner, group] : lod.groups) distances.emplace_back(lod, group, at_rest);
@@ -127,32 +94,44 @@ double measure_surfaces(const Pairing& lod, double limit_share, Findings& findin
         parallel_for(distances.size(), [&](std::size_t i) {
             if (&now == &at_rest || !distances[i].has_only_moved(now)) distances[i].measure(now, pose, query);
         });
-        for (const GroupDistance& hausdorff : distances) worst_m = std::max(worst_m, hausdorff.worst_m);
+        for (const GroupDistance& distance : distances) worst_m = std::max(worst_m, distance.worst_m);
     };
-    for (const TestPose& test : choose_test_poses(source)) {
+    const std::vector<TestPose> tests = choose_test_poses(source);
+    for (const TestPose& test : tests) {
         if (test.clip < 0 && test.morph < 0) {
             measure(at_rest, describe(source, test));
         } else {
-            measure(resolve_both(pose_alike(lod, rest, test)), describe(source, test));
+            measure(resolve(lod, pose_alike(lod, rest, test)), describe(source, test));
         }
     }
     for (const Part& part : lod.master.unit.parts) {
         if (lod.match.to_copy[part.node] < 0) continue;
-        measure(resolve_both(move_part(lod, rest, part)), "with " + node_label(source, part.node) + " moved");
+        measure(resolve(lod, move_part(lod, rest, part)), "with " + node_label(source, part.node) + " moved");
     }
 
-    auto hausdorff = distances.begin();
-    for (const auto& [owner, group] : lod.groups) {
-        if (hausdorff->worst_m > limit_m) {
-            findings.fail("surface-off",
-                          fmt::format("the surface of {} is {} of the diagonal from its source's {} (limit {})",
-                                      group_label(lod, owner), percent(hausdorff->worst_m / size_m),
-                                      hausdorff->worst_pose, percent(limit_share)),
-                          lod.remedy);
+    std::set<int> failed;
+    const auto report = [&](double share) {
+        auto distance = distances.begin();
+        for (const auto& [owner, group] : lod.groups) {
+            if (distance->worst_m > share * size_m && failed.insert(owner).second) {
+                findings.fail("surface-off",
+                              fmt::format("the surface of {} is {} of the diagonal from its source's {} (limit {})",
+                                          group_label(lod, owner), percent(distance->worst_m / size_m),
+                                          distance->worst_pose, percent(share)),
+                              lod.remedy);
+            }
+            ++distance;
         }
-        ++hausdorff;
+    };
+    report(limit_share);
+    const double tested_m = worst_m;
+    for (const TestPose& test : std::span(tests).last(std::min(tests.size(), held_out_poses))) {
+        if (test.clip >= 0)
+            measure(resolve(lod, pose_alike(lod, rest, shifted(source, test))),
+                    describe(source, shifted(source, test)));
     }
-    return worst_m / size_m;
+    report(held_out_slack * limit_share);
+    return (failed.empty() ? tested_m : worst_m) / size_m;
 }
 
 }  // namespace shipshape

@@ -20,6 +20,10 @@ namespace fs = std::filesystem;
 
 using Judge = std::function<std::vector<FileVerdict>(std::size_t index, const SourceFiles&, const Master&)>;
 
+Path diff_stem(const VerifyOptions& options, const Source& source) {
+    return options.diff.empty() ? Path() : options.diff / source.id;
+}
+
 /// Prepares each source, and has `judge` compare it with what was shipped.
 VerifyReport judge_each(const std::vector<Source>& sources, bool deep, const Judge& judge) {
     std::vector<VerifyReport> reports(sources.size());
@@ -87,7 +91,8 @@ VerifyReport verify_release(const Library& library, Store& store, const VerifyOp
                                            [](const auto& entry) { return entry.second.source_hash; });
             }
             if (listed != manifest.assets.end())
-                return judge_listed(master, files, sources[i].model.string(), listed->second, store, options.deep);
+                return judge_listed(master, files, sources[i].model.string(), listed->second, store, options.deep,
+                                    diff_stem(options, sources[i]));
             FileVerdict verdict{.file = manifest_file};
             Findings(verdict, Producer::shipshape)
                 .fail("asset-missing", "it does not list " + sources[i].id, "build and publish it again");
@@ -119,7 +124,8 @@ struct Guess {
 };
 
 VerifyReport verify_guessed(const std::vector<Source>& sources, const std::vector<Guess>& guesses, Store& store,
-                            bool deep) {
+                            const VerifyOptions& options) {
+    const bool deep = options.deep;
     std::vector<std::vector<Wanted>> wanted;
     for (const Guess& guess : guesses) {
         std::vector<Wanted>& files = wanted.emplace_back();
@@ -130,7 +136,8 @@ VerifyReport verify_guessed(const std::vector<Source>& sources, const std::vecto
     std::atomic<bool> skipped_clips = false;
     VerifyReport report =
         judge_each(sources, deep, [&](std::size_t i, const SourceFiles& /*files*/, const Master& master) {
-            BuildOutput output{.deep = deep, .source_path = sources[i].model.string()};
+            BuildOutput output{
+                .deep = deep, .source_path = sources[i].model.string(), .diff_stem = diff_stem(options, sources[i])};
             for (const PatternFile& lod : guesses[i].lods)
                 output.lods.emplace_back(fetch_model(store, lod.path, deep, false)).tier = lod.tier;
             if (guesses[i].animations) output.animations = fetch_model(store, *guesses[i].animations, deep, false);
@@ -153,7 +160,7 @@ VerifyReport verify_by_pattern(const std::vector<Source>& sources, Store& store,
         if (options.clips_pattern.empty() || source.animations.empty()) continue;
         guess.animations = expand_pattern(options.clips_pattern, source, tiers).front().path;
     }
-    return verify_guessed(sources, guesses, store, options.deep);
+    return verify_guessed(sources, guesses, store, options);
 }
 
 /// A LOD of ours keeps its clips in another file, and has a tier; the manifest above it says which. Returns its
@@ -168,6 +175,7 @@ ManifestAsset complete_from_manifest(const Path& lod, BuildOutput& output) {
                 std::ranges::find(asset.models, file.lexically_relative(folder).generic_string(), &ManifestLod::path);
             if (listed == asset.models.end()) continue;
             if (!output.lods.front().tier) output.lods.front().tier = listed->tier;
+            if (output.lods.front().tier == listed->tier) output.lods.front().stated = listed->appearance;
             if (!asset.animations.empty())
                 output.animations =
                     fetch_model(*open_folder_store(folder.string()), asset.animations, output.deep, true);
@@ -187,7 +195,8 @@ std::optional<int> one_tier(const VerifyOptions& options) {
 
 VerifyReport verify_local_file(const Source& source, const VerifyOptions& options) {
     const Path path = options.shipped;
-    BuildOutput output{.deep = options.deep, .source_path = source.model.string()};
+    BuildOutput output{
+        .deep = options.deep, .source_path = source.model.string(), .diff_stem = diff_stem(options, source)};
     about_file(options.shipped, [&] {
         const GltfFile file = open_gltf(path, fs::absolute(path).parent_path());
         output.lods.push_back({{.file = options.shipped},
@@ -207,6 +216,7 @@ VerifyReport verify_local_file(const Source& source, const VerifyOptions& option
 }
 
 VerifyReport verify_library(const VerifyOptions& options) {
+    if (!options.diff.empty() && !options.deep) fail("only a deep check draws pictures", "add --deep");
     const bool is_url = is_http_url(options.shipped);
     Path path = is_url ? url_path(options.shipped) : options.shipped;
     if (path.filename() == manifest_name) path = path.has_parent_path() ? path.parent_path() : ".";
@@ -229,7 +239,7 @@ VerifyReport verify_library(const VerifyOptions& options) {
     const std::unique_ptr<Store> store = is_url ? open_http_store(options.shipped) : open_folder_store(path.string());
     VerifyReport report =
         is_one_file ? verify_guessed(sources, std::vector(1, Guess{std::vector(1, PatternFile{"", one_tier(options)})}),
-                                     *store, options.deep)
+                                     *store, options)
         : options.pattern.empty() ? verify_release(library, *store, options)
                                   : verify_by_pattern(sources, *store, options);
     store->report_traffic(report);

@@ -32,7 +32,9 @@ double roundness_error(const Surface& surface, const Vec3& center, double radius
 TEST(AwkwardScale, ASmallThingFarFromTheOriginKeepsItsShape) {
     const Vec3 center(300, 0, -200);
     const Shipped shipped(model_of(ball(center, 0.05, 8)));
-    for (const Model& lod : shipped.lods) EXPECT_LT(roundness_error(drawn(lod), center, 0.05), 0.002);
+    EXPECT_LT(roundness_error(drawn(shipped.lods[0]), center, 0.05), 0.002);
+    for (std::size_t tier = 1; tier < 4; ++tier)
+        EXPECT_LT(sampled_distance(drawn(shipped.lods[0]), drawn(shipped.lods[tier])), tier_bounds.at(tier) * 0.174);
 }
 
 TEST(AwkwardScale, TwoCentimetresBesideTwoHundredMetresInOneMeshKeepTheirShape) {
@@ -297,10 +299,13 @@ TEST(AwkwardMeshes, DegenerateTrianglesChangeNothingThatIsSeen) {
     EXPECT_LE(drawn_triangles(shipped.lods[3]), 50);
 }
 
-TEST(AwkwardMeshes, AMeshThatAClipMakesHugeStillBuilds) {
-    Model model = model_of(ball(Vec3::Zero(), 1, 4));
+TEST(AwkwardMeshes, AClipThatRescalesTheModelIsNamedAndStallsNoLod) {
+    Model model = model_of(ball(Vec3::Zero(), 1, 16));
+    const std::size_t unscaled = drawn_triangles(Shipped(model).lods[3]);
     model.clips.push_back({"Grow", {track(0, Channel::scale, {0, 1}, {1, 1, 1, 1e6, 1e6, 1e6})}});
-    EXPECT_EQ(drawn_triangles(Shipped(model).lods[3]), 64 - 16) << "only those with no area, at the poles, can go";
+    const Shipped shipped(model);
+    EXPECT_LE(drawn_triangles(shipped.lods[3]), 1.5 * unscaled);
+    EXPECT_THAT(shipped.warnings("clip-rescales"), HasSubstr("Grow"));
 }
 
 TEST(AwkwardMeshes, AMeshOfOnlyDegenerateTrianglesBuilds) {

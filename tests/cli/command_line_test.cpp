@@ -82,7 +82,8 @@ TEST_F(CommandLine, AFailedCheckGivesStatusOne) {
 
 TEST_F(CommandLine, BuildEndsWithATableOfCosts) {
     EXPECT_THAT(run(space, {"build", "src", "-o", "out"}).out,
-                testing::ContainsRegex("asset +tier +bytes +triangles +GPU memory +error\ncatapult +source"));
+                testing::ContainsRegex(
+                    "asset +tier +bytes +triangles +GPU memory +error +looks, worst patch\ncatapult +source"));
 }
 
 TEST_F(CommandLine, ProgressIsDrawnOnlyOnATerminalAndThenWiped) {

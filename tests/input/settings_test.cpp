@@ -33,9 +33,21 @@ TEST(SettingsKeys, ChooseHowToBuild) {
     EXPECT_THAT(settings.tiers, ElementsAre(512, 128));
     EXPECT_TRUE(settings.embed_clips && settings.skip);
     EXPECT_EQ(settings.conventions.max_triangles, 900);
-    EXPECT_THAT(*find_tier(settings.conventions, 512), testing::FieldsAre(512, 64, 0.3, 0.07));
-    EXPECT_THAT(*find_tier(settings.conventions, 256), testing::FieldsAre(256, 256, 0.25, 0.02));
+    EXPECT_THAT(*find_tier(settings.conventions, 512), testing::FieldsAre(512, 64, 0.3, 0.07, 27, 0.35, true));
+    EXPECT_THAT(*find_tier(settings.conventions, 256), testing::FieldsAre(256, 256, 0.25, 0.02, 27, 0.35, false));
     EXPECT_THAT(settings.conventions.limits, testing::FieldsAre(0.1, 0.2, 3, 0.004, testing::_));
+}
+
+TEST(SettingsKeys, BoundAppearanceForAllTiersOrForOne) {
+    const Conventions bounds =
+        settings_of(
+            R"({"appearance": 30, "lods": {"128": {"appearance": {"worstPatch": 0.5}}, "256": {"appearance": false}}})")
+            .conventions;
+    EXPECT_EQ(find_tier(bounds, 512)->psnr_db, 30);
+    EXPECT_EQ(find_tier(bounds, 128)->psnr_db, 30);
+    EXPECT_EQ(find_tier(bounds, 128)->worst_patch, 0.5);
+    EXPECT_TRUE(meets({5, 1}, *find_tier(bounds, 256)));
+    EXPECT_THAT(refusal_of(R"({"appearance": "high"})"), HasSubstr("appearance"));
 }
 
 TEST(SettingsKeys, NamePartsSocketsAndClipsInTheSidecar) {

@@ -18,7 +18,7 @@ TEST(SelfTests, EachFailsForItsOwnReasonAndItsTwinPasses) {
 TEST(SelfTests, EveryRuleThatVerifyNamesHasOne) {
     std::set<std::string> covered;
     for (const SelfTest& test : catalogue()) covered.insert(test.rule);
-    const std::regex finding(R"re(\.(?:fail|warn|blemish)\(\s*"([a-z-]+)")re");
+    const std::regex finding(R"re(\.(?:fail|warn|soft_failure)\(\s*"([a-z-]+)")re");
     std::size_t found = 0;
     for (const auto& entry : std::filesystem::directory_iterator(Path(SHIPSHAPE_ROOT) / "src/verify")) {
         const std::string code(text_of(read_file(entry.path()).view()));

@@ -8,6 +8,7 @@
 #include "geometry/bvh.h"
 #include "gltf/glb.h"
 #include "gltf/write.h"
+#include "image/png.h"
 
 namespace shipshape::test {
 namespace {
@@ -29,7 +30,10 @@ double sampled_one_way(const Surface& from, const Surface& to) {
 
 Shipped::Shipped(const Model& model, Target target) : Shipped(write_glb(model), target) {}
 
-Shipped::Shipped(ByteView glb, Target target) {
+Shipped::Shipped(const Model& model, std::string_view settings) : Shipped(write_glb(model), Target::web, settings) {}
+
+Shipped::Shipped(ByteView glb, Target target, std::string_view settings) {
+    workspace.put("shipshape.json", settings);
     workspace.put("unit.glb", text_of(glb));
     BuildOptions options = workspace.build_options();
     options.target = target;
@@ -66,6 +70,17 @@ Model model_of(Primitive primitive) {
     Model model;
     add_mesh(model, "thing", std::move(primitive));
     return model;
+}
+
+int add_material(Model& model, const std::string& name, const Pixels& pixels) {
+    model.materials.push_back({.name = name, .metallic = 0});
+    if (pixels.width > 0) {
+        model.materials.back().slots.push_back(
+            make_slot(SlotKind::base_color, static_cast<int>(model.textures.size())));
+        model.textures.push_back({.image = static_cast<int>(model.images.size())});
+        model.images.push_back({.bytes = Blob(encode_png(pixels))});
+    }
+    return static_cast<int>(model.materials.size()) - 1;
 }
 
 void join(Primitive& primitive, const Primitive& more) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "geometry/surface.h"
+#include "image/image.h"
 #include "model/pose.h"
 #include "support/models.h"
 #include "support/workspace.h"
@@ -18,7 +19,8 @@ constexpr std::array tier_bounds{0.005, 0.01, 0.02, 0.04};
 /// One model, `unit`, taken through the real build. The test fails unless the result also passes a deep verify.
 struct Shipped {
     explicit Shipped(const Model& model, Target target = Target::web);
-    explicit Shipped(ByteView glb, Target target = Target::web);
+    explicit Shipped(ByteView glb, Target target = Target::web, std::string_view settings = "{}");
+    Shipped(const Model& model, std::string_view settings);
 
     /// The JSON chunk of the best LOD.
     [[nodiscard]] Json document() const;
@@ -35,6 +37,9 @@ Json document_of(const Blob& glb);
 
 /// A model whose one node, `thing`, holds `primitive`.
 Model model_of(Primitive primitive);
+
+/// Adds a matt material, with `pixels` as its colour if there are any, and returns its index.
+int add_material(Model& model, const std::string& name, const Pixels& pixels = {});
 
 /// Appends the vertices and indices of `more`, which has the same attributes.
 void join(Primitive& primitive, const Primitive& more);

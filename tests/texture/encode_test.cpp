@@ -23,6 +23,14 @@ constexpr std::array every_codec{ImageCodec::ktx2_auto, ImageCodec::ktx2_etc1s, 
 constexpr ImageUse as_normals{.role = TextureRole::normal};
 constexpr ImageUse as_data{.role = TextureRole::data};
 
+std::vector<Blob> encode_texture_tiers(const Blob& source, const ImageUse& use, ImageCodec codec,
+                                       std::span<const int> sides) {
+    ImageEncoder encoder(source, decode_image(source.view()), use);
+    std::vector<Blob> files(sides.size());
+    parallel_for(sides.size(), [&](std::size_t i) { files[i] = encoder.encode({sides[i], codec}); });
+    return files;
+}
+
 Blob tier_of(const Blob& source, const ImageUse& use, ImageCodec codec, int side) {
     return encode_texture_tiers(source, use, codec, std::array{side}).front();
 }

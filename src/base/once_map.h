@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "platform/threads.h"
+
+namespace shipshape {
+
+/// Values that are each made once, by the first thread that asks. Others that ask meanwhile wait.
+template <class Key, class Value>
+class OnceMap {
+public:
+    const Value& get(const Key& key, const std::function<Value()>& make) {
+        Entry& entry = entry_of(key);
+        const std::scoped_lock lock(entry.mutex);
+        if (!entry.value) run_isolated([&] { entry.value.emplace(make()); });
+        return *entry.value;
+    }
+
+private:
+    struct Entry {
+        std::mutex mutex;
+        std::optional<Value> value;
+    };
+
+    Entry& entry_of(const Key& key) {
+        const std::scoped_lock lock(mutex_);
+        return entries_[key];
+    }
+
+    std::mutex mutex_;
+    std::map<Key, Entry> entries_;
+};
+
+}  // namespace shipshape

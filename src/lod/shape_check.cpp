@@ -1,0 +1,66 @@
+#include "lod/shape_check.h"
+
+namespace shipshape {
+namespace {
+
+/// A mesh is small below this share of the model's size.
+constexpr double small_mesh_share = 0.2;
+constexpr std::size_t few_shapes = 6;
+/// Of the bound, what a measured error may reach. The rest is for the tolerance of the search, and in a mesh that
+/// bends, for the moments of clips that lie between the test poses.
+constexpr double still_margin = 0.975;
+constexpr double bending_margin = 0.92;
+
+}  // namespace
+
+std::vector<double> find_bound_shares(const std::vector<Mesh>& meshes, const std::vector<MeshInstances>& instances,
+                                      double size_m) {
+    std::vector<double> shares;
+    for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+        Box bounds;
+        for (const Vec3& point : surface_of(meshes[mesh], instances[mesh].shapes.front()).points) bounds.extend(point);
+        shares.push_back(diagonal(bounds) > 0 ? std::clamp(diagonal(bounds) / (small_mesh_share * size_m), 1e-6, 1.0)
+                                              : 1);
+    }
+    return shares;
+}
+
+ShapeCheck::ShapeCheck(const std::vector<Mesh>& source, const MeshSet& working, std::vector<double> rounding_m,
+                       double size_m)
+    : source_(source),
+      working_(working),
+      rounding_m_(std::move(rounding_m)),
+      size_m_(size_m),
+      layers_(working.meshes, working.instances, size_m) {
+    for (std::size_t mesh = 0; mesh < source.size(); ++mesh)
+        trees_.emplace_back(at_rest_.emplace_back(surface_of(source[mesh], working.instances[mesh].shapes.front())));
+}
+
+MeshVerdict ShapeCheck::judge(const ExtractedMeshes& simplified, double limit_m) const {
+    MeshVerdict verdict;
+    measure(simplified.meshes, limit_m, false, verdict);
+    if (verdict.faults.empty()) verdict.faults = layers_.crossings(simplified.meshes, simplified.origins);
+    if (verdict.faults.empty()) measure(simplified.meshes, limit_m, true, verdict);
+    return verdict;
+}
+
+/// Every mesh in its first few shapes, which differ most; or those that have more, in all.
+void ShapeCheck::measure(const std::vector<Mesh>& simplified, double limit_m, bool in_all, MeshVerdict& verdict) const {
+    for (std::size_t mesh = 0; mesh < source_.size(); ++mesh) {
+        const std::span<const PosedInstance> shapes = working_.instances[mesh].shapes;
+        if (triangle_count(simplified[mesh]) == triangle_count(source_[mesh])) {
+            verdict.error_m = std::max(verdict.error_m, rounding_m_[mesh]);
+        } else if (!in_all || shapes.size() > few_shapes) {
+            const double own_m =
+                std::min(limit_m, std::max(limit_m * working_.bound_shares[mesh], 2 * rounding_m_[mesh]));
+            const MeshVerdict found =
+                judge_mesh({mesh, trees_[mesh], source_[mesh], simplified[mesh]},
+                           in_all ? shapes : shapes.first(std::min(few_shapes, shapes.size())),
+                           own_m * (shapes.size() > 1 ? bending_margin : still_margin), verdict.error_m, size_m_);
+            verdict.error_m = std::max(verdict.error_m, found.error_m);
+            verdict.faults.insert(verdict.faults.end(), found.faults.begin(), found.faults.end());
+        }
+    }
+}
+
+}  // namespace shipshape

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "render/appearance.h"
+#include "texture/encode.h"
+
+namespace shipshape {
+
+/// What a model's picture loses when one of its textures is replaced.
+class TextureProbe {
+public:
+    /// The scene and its vertices must outlive it.
+    TextureProbe(const RenderScene& scene, const PosedVertices& posed, double size_m, int size_px);
+
+    /// The mean squared error, as a share of the full range.
+    [[nodiscard]] double error(const MipmappedTexture* original,
+                               const std::shared_ptr<const MipmappedTexture>& replacement) const;
+
+    /// How much of the picture reads a texture.
+    [[nodiscard]] double share_of(const MipmappedTexture* texture) const;
+
+private:
+    const RenderScene& scene_;
+    const PosedVertices& posed_;
+    Reference reference_;
+};
+
+/// An image that a LOD needs.
+struct ImageToChoose {
+    ImageEncoder* encoder = nullptr;
+    std::function<Blob(const ImageFormat&)> encode;
+    const MipmappedTexture* drawn =
+        nullptr;  ///< As the probes' scene has it; null for one that the pictures do not show.
+    bool is_srgb = false;
+    ImageFormat usual;  ///< What its tier and its kind suggest.
+};
+
+struct TextureGoal {
+    std::vector<const TextureProbe*>
+        probes;  ///< At the size at which the LOD is shown; and for the best, at twice that.
+    bool may_resize = true;
+    bool may_outgrow = true;  ///< Their tier, to hold `most_error`.
+    bool serves_close_ups = false;
+    double mesh_error = 0;  ///< What the LOD loses with perfect textures.
+    double mesh_bytes = 0;
+    double unnoticed_error = 0;  ///< Gains count for ever less as the error falls below this.
+    double most_error = 1;       ///< For the textures together.
+    double db_per_doubling = 1;  ///< What twice the bytes must gain.
+};
+
+struct ChosenImages {
+    std::vector<Blob> files;
+    std::vector<std::shared_ptr<const MipmappedTexture>> drawn;  ///< Each decoded again; null where it is not shown.
+    double error = 0;
+};
+
+/// Picks each image's codec and size by what it does to the picture, and encodes it.
+ChosenImages choose_images(std::span<const ImageToChoose> images, const TextureGoal& goal);
+
+}  // namespace shipshape
