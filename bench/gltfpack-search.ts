@@ -1,13 +1,9 @@
-// The fewest triangles that gltfpack can leave without passing a given error.
+// The fewest triangles that gltfpack can leave while it looks as good as a given score.
 import { pack } from 'gltfpack';
-
-import { parseGlb } from '../tests/js/oracle/load.ts';
-import { type Rig, toRig } from '../tests/js/oracle/rig.ts';
-import { surfaceOf } from '../tests/js/oracle/surface.ts';
 
 export interface Trial {
   triangles: number;
-  error: number;
+  psnr_db: number;
 }
 
 const halvings = 7;
@@ -27,27 +23,20 @@ export async function packInMemory(glb: Uint8Array, flags: string[]): Promise<Bu
   return Buffer.from(packed);
 }
 
-/** Searches for one model share their trials. `errorOf` measures a simplified copy of `glb`. */
-export function gltfpackSearch(glb: Uint8Array, errorOf: (copy: Rig) => number): (error: number) => Promise<number> {
-  const trials = new Map<string, Trial>();
-
-  async function attempt(flags: string[]): Promise<Trial> {
-    const known = trials.get(flags.join());
-    if (known) return known;
-    const copy = await toRig(await parseGlb(await packInMemory(glb, ['-sp', ...faithful, ...flags])));
-    const trial = { triangles: surfaceOf(copy).length, error: errorOf(copy) };
-    trials.set(flags.join(), trial);
-    return trial;
-  }
-
-  return async (error) => {
-    const untouched = await attempt([]);
-    for (const dial of dials) {
-      for (let step = 2, turn = 0.5; step <= halvings + 1; step++) {
-        turn += ((await attempt(dial(turn))).error <= error ? 1 : -1) / 2 ** step;
-      }
+/** `judge` measures a simplified copy of `glb`. */
+export async function fewestTriangles(
+  glb: Uint8Array,
+  psnr_db: number,
+  judge: (copy: Buffer) => Promise<Trial>,
+): Promise<number> {
+  const attempt = async (flags: string[]) => judge(await packInMemory(glb, ['-sp', ...faithful, ...flags]));
+  let fewest = (await attempt([])).triangles;
+  for (const dial of dials) {
+    for (let step = 2, turn = 0.5; step <= halvings + 1; step++) {
+      const trial = await attempt(dial(turn));
+      if (trial.psnr_db >= psnr_db) fewest = Math.min(fewest, trial.triangles);
+      turn += (trial.psnr_db >= psnr_db ? 1 : -1) / 2 ** step;
     }
-    const good = [...trials.values()].filter((trial) => trial.error <= error);
-    return Math.min(untouched.triangles, ...good.map((trial) => trial.triangles));
-  };
+  }
+  return fewest;
 }

@@ -5,7 +5,7 @@ import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-import { checkout, corpusFolder } from '../tests/js/locations.ts';
+import { checkout } from '../tests/js/locations.ts';
 import { readJson } from '../tests/js/release.ts';
 import { bakeTable } from './bake.ts';
 import { clipBytesSection, geometryBytesSection } from './bytes.ts';
@@ -13,7 +13,7 @@ import { cadTable } from './cad.ts';
 import { basisuProgram, nativeGltfpackProgram } from './contenders.ts';
 import { crowdTable } from './crowd.ts';
 import { verifyTable } from './verify.ts';
-import { folderOr, type Options } from './inputs.ts';
+import { type Options } from './inputs.ts';
 import { kitTable } from './kit.ts';
 import { growthSection, rebuildSection } from './scale.ts';
 import { effortSection, etc1sSection, ktx2Section, oneLodSection, webpSection } from './speed.ts';
@@ -49,8 +49,9 @@ const parts: Part[] = [
   ...speedParts,
   {
     name: 'triangles',
-    about: 'triangles kept at equal error, beside gltfpack',
-    run: (options) => triangleTable(folderOr(options, corpusFolder), options.scratch),
+    about: 'triangles kept at equal appearance, beside gltfpack',
+    needs: ['chromium'],
+    run: triangleTable,
   },
   {
     name: 'verify',

@@ -1,84 +1,76 @@
-// Triangles in our lighter LODs, against those that `gltfpack -sp` needs to be as near the source.
-import { join } from 'node:path';
+// Triangles in our lighter LODs, against those that `gltfpack -sp` needs to look as much like the source.
+import { createHash } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 
-import { deviationFrom, somePoses } from '../tests/js/oracle/deviation.ts';
-import { loadRig, selfContainedGlb } from '../tests/js/oracle/load.ts';
-import type { Rig } from '../tests/js/oracle/rig.ts';
-import { surfaceOf } from '../tests/js/oracle/surface.ts';
+import { openStudio, type Studio } from '../tests/js/browser/studio.ts';
+import { selfContainedGlb } from '../tests/js/oracle/load.ts';
 import { assertStatus, shipshape } from '../tests/js/program.ts';
-import { type Asset, readRelease } from '../tests/js/release.ts';
-import { gltfpackSearch } from './gltfpack-search.ts';
+import { readRelease } from '../tests/js/release.ts';
+import { fewestTriangles, type Trial } from './gltfpack-search.ts';
+import { type Options, realModels } from './inputs.ts';
 import { ratio, table, whole } from './markdown.ts';
 import { sum } from './usage.ts';
 
-const tiers = [512, 256, 128];
-/** Smaller models are cubes and quads that test the format. */
-const fewestTriangles = 500;
-
 interface Match {
-  id: string;
+  model: string;
   tier: number;
   ours: number;
   theirs: number;
 }
 
-/** Clips in a file of their own are left aside: gltfpack would not see them. */
-async function compare({ id, source: { model }, lods }: Asset): Promise<Match[]> {
-  const source = await loadRig({ model });
-  if (surfaceOf(source).length < fewestTriangles) return [];
-  console.error(`Triangles: ${id}`);
-  const deviations = [{}, ...somePoses(source, 2)].map((pose) => deviationFrom(source, pose));
-  const errorOf = (copy: Rig) => Math.max(...deviations.map((deviation) => deviation(copy)));
-  const fewestWithin = gltfpackSearch(await selfContainedGlb(model), errorOf);
+/** Both keep the source's textures, so that only the triangles differ. */
+async function compare(source: string, studio: Studio, scratch: string): Promise<Match[]> {
+  console.error(`Triangles: ${source}`);
+  const out = join(scratch, 'lods');
+  rmSync(out, { recursive: true, force: true });
+  assertStatus(shipshape('build', source, '-o', out, '--tiers', '512,256,128', '--textures', 'keep', '--no-cache'), 0);
+  const glb = await selfContainedGlb(source);
   const matches: Match[] = [];
-  for (const lod of lods) {
-    const copy = await loadRig(lod);
-    matches.push({ id, tier: lod.tier, ours: surfaceOf(copy).length, theirs: await fewestWithin(errorOf(copy)) });
+  for (const { tier, model } of readRelease('', out)[0].lods) {
+    const score = async (copy: string): Promise<Trial> => {
+      const { psnr_db, triangles } = await studio.compare({ source, copy, sizes: [tier / 2] });
+      return { triangles, psnr_db: psnr_db[0] };
+    };
+    const known = new Map<string, Trial>();
+    const ours = await score(model);
+    const theirs = await fewestTriangles(glb, ours.psnr_db, async (packed) => {
+      const path = join(out, `${createHash('sha1').update(packed).digest('hex')}.glb`);
+      if (known.has(path)) return known.get(path)!;
+      writeFileSync(path, packed);
+      return known.set(path, await score(path)).get(path)!;
+    });
+    matches.push({ model: basename(source, '.glb'), tier, ours: ours.triangles, theirs });
   }
   return matches;
 }
 
-function summary(label: string, matches: Match[]): string[] {
-  const [ours, theirs] = [sum(matches.map((match) => match.ours)), sum(matches.map((match) => match.theirs))];
-  const mean = Math.exp(sum(matches.map((match) => Math.log(match.ours / match.theirs))) / matches.length);
-  const noMore = matches.filter((match) => match.ours <= match.theirs).length;
-  return [label, whole(ours), whole(theirs), ratio(ours / theirs), ratio(mean), `${noMore} of ${matches.length}`];
+function totals(matches: Match[], labelOf: (match: Match) => string): string[][] {
+  return [...Map.groupBy(matches, labelOf)].map(([label, own]) => {
+    const [ours, theirs] = [sum(own.map((match) => match.ours)), sum(own.map((match) => match.theirs))];
+    return [label, whole(ours), whole(theirs), ratio(ours / theirs)];
+  });
 }
 
-export async function triangleTable(sourceFolder: string, scratch: string): Promise<string> {
-  const out = join(scratch, 'lods');
-  assertStatus(
-    shipshape('build', sourceFolder, '-o', out, '--tiers', tiers.join(), '--textures', 'keep', '--no-cache'),
-    0,
-  );
+export async function triangleTable(options: Options): Promise<string> {
+  const { title, models } = realModels(options, '{generated,machines,characters,buildings,heavy}/*.glb');
+  const studio = await openStudio();
   const matches: Match[] = [];
   const notes: string[] = [];
-  for (const asset of readRelease(sourceFolder, out)) {
+  for (const model of models) {
     try {
-      matches.push(...(await compare(asset)));
+      matches.push(...(await compare(model, studio, options.scratch)));
     } catch (error) {
-      notes.push(`${asset.id} is left out: ${(error as Error).message.trim().split('\n').at(-1)}`);
+      notes.push(`${basename(model)} is left out: ${(error as Error).message.trim().split('\n').at(-1)}`);
     }
   }
-  const worst = matches.toSorted((a, b) => b.ours / b.theirs - a.ours / a.theirs).slice(0, 5);
+  await studio.close();
+  const heading = ['Shipshape', '`gltfpack -sp`', 'Ratio'];
+  const byModel = totals(matches, ({ model }) => model).sort((a, b) => parseFloat(b[3]) - parseFloat(a[3]));
   return [
-    '### Triangles at equal error',
-    table(
-      ['Tier', 'Shipshape', '`gltfpack -sp`', 'Ratio of totals', 'Geometric mean', 'LODs where we keep no more'],
-      [
-        ...tiers.map((tier) =>
-          summary(
-            String(tier),
-            matches.filter((match) => match.tier === tier),
-          ),
-        ),
-        summary('All', matches),
-      ],
-    ),
-    table(
-      ['Our worst LODs', 'Tier', 'Shipshape', '`gltfpack -sp`', 'Ratio'],
-      worst.map(({ id, tier, ours, theirs }) => [id, String(tier), whole(ours), whole(theirs), ratio(ours / theirs)]),
-    ),
+    `### Triangles at equal appearance, on ${title}`,
+    table(['Tier', ...heading], [...totals(matches, ({ tier }) => String(tier)), ...totals(matches, () => 'All')]),
+    table(['Model, worst first', ...heading], byModel),
     ...notes,
   ].join('\n\n');
 }

@@ -106,7 +106,7 @@ private:
         const double peak = std::max({a.contact.distance, b.contact.distance, c.contact.distance});
         const double longest = std::sqrt(std::max(
             {(a.point - b.point).squaredNorm(), (b.point - c.point).squaredNorm(), (c.point - a.point).squaredNorm()}));
-        const double coarse = std::min(query_.limit, std::max(3 * level(), query_.resolution));
+        const double coarse = std::min(query_.limit, std::max(1.08 * level(), query_.resolution));
         const double goal =
             std::max({level() * tolerance, peak < promising_share * level() ? coarse : 0.1 * coarse, noise_});
         // Distance changes no faster than position, and every point is within longest / sqrt(3) of a corner.

@@ -179,6 +179,14 @@ private:
         return !star.corners.empty();
     }
 
+    /// Such a face draws nothing, though samples could lie on it.
+    [[nodiscard]] bool is_needle(const LodFace& face, Float4 area_normal) const {
+        const Float4 first = mesh_.positions[face.points[1]] - mesh_.positions[face.points[0]];
+        const Float4 second = mesh_.positions[face.points[2]] - mesh_.positions[face.points[0]];
+        const float longest = std::max(dot(first, first), dot(second, second));
+        return dot(area_normal, area_normal) < 1e-7F * longest * longest;
+    }
+
     /// A corner takes the normal and the texturing that a removed face leads it to. Across a seam it keeps its own,
     /// so a face never leaves its UV island. False when a face would turn over, or a piece be torn from its neighbour.
     bool move(const Star& star, std::uint32_t to, MovedStar& moved) const {
@@ -207,6 +215,7 @@ private:
             face.points[corner % 3] = to;
             const Float4 after = mesh_.area_normal(face);
             if (dot(before, before) > 0 && dot(normalized(before), normalized(after)) < least_turn_cosine) return false;
+            if (is_needle(face, after) && !is_needle(state_.faces[corner / 3], before)) return false;
             follow(normals, face.normals[corner % 3]);
             follow(texturing, face.texturing[corner % 3]);
             moved.faces.push_back(face);

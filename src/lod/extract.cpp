@@ -117,10 +117,12 @@ Primitive extract_piece(const CombinedMesh& combined, std::uint32_t index, const
 ExtractedMeshes extract_meshes(const MeshSet& set, const CombinedMesh& combined, const CollapsedFaces& state,
                                const FittedValues& values) {
     std::vector<std::vector<std::uint32_t>> faces_of_piece(combined.pieces.size());
+    ExtractedMeshes result{.is_reshaped = std::vector<bool>(set.meshes.size())};
     for (std::uint32_t face = 0; face < state.faces.size(); ++face) {
-        if (!state.is_removed[face]) faces_of_piece[state.faces[face].piece].push_back(face);
+        const std::uint32_t own = state.faces[face].piece;
+        if (!state.is_removed[face]) faces_of_piece[own].push_back(face);
+        if (state.last_collapse[face] != no_collapse) result.is_reshaped[combined.pieces[own].mesh] = true;
     }
-    ExtractedMeshes result;
     std::uint32_t piece = 0;
     for (std::size_t index = 0; index < set.meshes.size(); ++index) {
         const Mesh& source = set.meshes[index];

@@ -11,6 +11,7 @@ struct ExtractedMeshes {
     std::vector<Mesh> meshes;
     std::vector<std::vector<std::uint32_t>> faces;  ///< For each triangle of each mesh, its face in the combined mesh.
     std::vector<std::vector<std::uint32_t>> origins;  ///< For each vertex of each mesh, the one that it is shaped by.
+    std::vector<bool> is_reshaped;                    ///< For each mesh.
     std::uint64_t triangles = 0;                      ///< As drawn.
 };
 

@@ -24,9 +24,15 @@ public:
           mesh_(mesh),
           surface_(surface),
           state_(collapsed.state()),
-          size_px_(size_px) {
+          size_px_(size_px),
+          boxes_(mesh.pieces.back().mesh + 1, {splat(1), splat(-1)}) {
         std::vector<std::uint32_t> points;
         for (std::uint32_t face = 0; face < state_.faces.size(); ++face) {
+            auto& [low, high] = boxes_[mesh.pieces[mesh.faces[face].piece].mesh];
+            for (const std::uint32_t point : mesh.faces[face].points) {
+                low = min(low, mesh.positions[point]);
+                high = max(high, mesh.positions[point]);
+            }
             if (state_.is_removed[face]) continue;
             faces_.push_back(face);
             points.insert(points.end(), state_.faces[face].points.begin(), state_.faces[face].points.end());
@@ -102,9 +108,13 @@ public:
                                   (whole * dot(rows[0], cross(rows[1], rows[2])));
             Float4 moved = values.positions[point] + (solved * over_relaxation) - mesh_.positions[point];
             const float length = std::sqrt(dot(moved, moved));
-            const float most = reach * mesh_.pieces[state_.faces[faces_[corners_[point][0] / 3]].piece].bound_share;
+            const CombinedMesh::Piece& piece = mesh_.pieces[state_.faces[faces_[corners_[point][0] / 3]].piece];
+            const float most = reach * piece.bound_share;
             moved *= length * size_px_ < 0.02F ? 0 : std::min(most / length, 1.0F);
-            const Float4 before = std::exchange(values.positions[point], mesh_.positions[point] + moved);
+            // A wheel that grew past its own box would sink into the ground.
+            const auto [low, high] = boxes_[piece.mesh];
+            const Float4 before =
+                std::exchange(values.positions[point], min(max(mesh_.positions[point] + moved, low), high));
             if (turns_a_face_over(point)) values.positions[point] = before;
         }
     }
@@ -191,8 +201,9 @@ private:
     const SampledSurface& surface_;
     const CollapsedFaces& state_;
     float size_px_;
-    std::vector<std::uint32_t> faces_;  ///< Those that are left.
-    Buckets corners_;                   ///< For each point, among theirs.
+    std::vector<std::array<Float4, 2>> boxes_;  ///< Of each mesh of the source.
+    std::vector<std::uint32_t> faces_;          ///< Those that are left.
+    Buckets corners_;                           ///< For each point, among theirs.
     std::vector<Match> matches_;
 };
 

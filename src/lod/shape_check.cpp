@@ -38,23 +38,23 @@ ShapeCheck::ShapeCheck(const std::vector<Mesh>& source, const MeshSet& working, 
 
 MeshVerdict ShapeCheck::judge(const ExtractedMeshes& simplified, double limit_m) const {
     MeshVerdict verdict;
-    measure(simplified.meshes, limit_m, false, verdict);
+    measure(simplified, limit_m, false, verdict);
     if (verdict.faults.empty()) verdict.faults = layers_.crossings(simplified.meshes, simplified.origins);
-    if (verdict.faults.empty()) measure(simplified.meshes, limit_m, true, verdict);
+    if (verdict.faults.empty()) measure(simplified, limit_m, true, verdict);
     return verdict;
 }
 
 /// Every mesh in its first few shapes, which differ most; or those that have more, in all.
-void ShapeCheck::measure(const std::vector<Mesh>& simplified, double limit_m, bool in_all, MeshVerdict& verdict) const {
+void ShapeCheck::measure(const ExtractedMeshes& simplified, double limit_m, bool in_all, MeshVerdict& verdict) const {
     for (std::size_t mesh = 0; mesh < source_.size(); ++mesh) {
         const std::span<const PosedInstance> shapes = working_.instances[mesh].shapes;
-        if (triangle_count(simplified[mesh]) == triangle_count(source_[mesh])) {
+        if (!simplified.is_reshaped[mesh] && triangle_count(simplified.meshes[mesh]) == triangle_count(source_[mesh])) {
             verdict.error_m = std::max(verdict.error_m, rounding_m_[mesh]);
         } else if (!in_all || shapes.size() > few_shapes) {
             const double own_m =
                 std::min(limit_m, std::max(limit_m * working_.bound_shares[mesh], 2 * rounding_m_[mesh]));
             const MeshVerdict found =
-                judge_mesh({mesh, trees_[mesh], source_[mesh], simplified[mesh]},
+                judge_mesh({mesh, trees_[mesh], source_[mesh], simplified.meshes[mesh]},
                            in_all ? shapes : shapes.first(std::min(few_shapes, shapes.size())),
                            own_m * (shapes.size() > 1 ? bending_margin : still_margin), verdict.error_m, size_m_);
             verdict.error_m = std::max(verdict.error_m, found.error_m);

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] MeshVerdict judge(const ExtractedMeshes& simplified, double limit_m) const;
 
 private:
-    void measure(const std::vector<Mesh>& simplified, double limit_m, bool in_all, MeshVerdict& verdict) const;
+    void measure(const ExtractedMeshes& simplified, double limit_m, bool in_all, MeshVerdict& verdict) const;
 
     const std::vector<Mesh>& source_;
     MeshSet working_;

@@ -79,7 +79,9 @@ public:
             return;
         }
         // Without tangents, an engine takes them from how the UVs change over the screen (Schüler 2006).
-        const Float4 normal = normalized(normal_.at(0, 0)) * side_;
+        const auto to_middle = [](std::int32_t sum) { return static_cast<float>(sum) / (3 * subsample_grid); };
+        const Float4 normal =
+            normalized(normal_.at(to_middle(b.x + c.x - (2 * a.x)), to_middle(b.y + c.y - (2 * a.y)))) * side_;
         const Float4 for_across = cross(normal, place.down * unit);
         const Float4 for_down = cross(place.across * unit, normal);
         const Gradient& uv = uvs_[Shading::normal];
@@ -266,19 +268,28 @@ private:
         }
     }
 
+    /// Glass shows only what is solid behind it, so of its faces on one side only the nearest counts.
     void blend(const DrawItem& item, bool is_front) {
+        const auto for_each_sample = [&](const auto& visit) {
+            for (std::uint32_t i = 0; i < item.primitive->triangle_count(); ++i) {
+                const ScreenTriangle triangle = on_screen(item, i);
+                if (!triangle.is_drawn || triangle.is_front != is_front) continue;
+                std::optional<TriangleShader> shader;
+                cover(triangle.corners, width_, depths_, [&](int x, int y, std::size_t sample, float depth) {
+                    if (!visit(sample, depth, item.first_triangle + i)) return;
+                    if (!shader) shader.emplace(shader_of(item, triangle));
+                    add(item, *shader, x, y, sample);
+                });
+            }
+        };
         const bool is_glass = shading_of(item).alpha_mode != AlphaMode::blend;
-        for (std::uint32_t i = 0; i < item.primitive->triangle_count(); ++i) {
-            const ScreenTriangle triangle = on_screen(item, i);
-            if (!triangle.is_drawn || triangle.is_front != is_front) continue;
-            std::optional<TriangleShader> shader;
-            cover(triangle.corners, width_, depths_, [&](int x, int y, std::size_t sample, float depth) {
-                if (!shader) shader.emplace(shader_of(item, triangle));
-                if (is_glass) depths_[sample] = depth;
-                nearest_[sample] = item.first_triangle + i;
-                add(item, *shader, x, y, sample);
-            });
-        }
+        for_each_sample([&](std::size_t sample, float depth, std::uint32_t triangle) {
+            if (is_glass) depths_[sample] = depth + contest_px;
+            nearest_[sample] = triangle;
+            return !is_glass;
+        });
+        if (is_glass)
+            for_each_sample([&](std::size_t sample, float, std::uint32_t own) { return nearest_[sample] == own; });
         flush(item);
     }
 

@@ -62,7 +62,7 @@ await describeCollections('stock three.js in Chromium', ({ name, assets }) => {
   for (const asset of assets.filter(({ id }) => name === 'examples' || corpusSpread.has(id))) {
     const [best, ...lighter] = asset.lods;
 
-    it(`${asset.id} looks like its source at tier 1024, and every LOD draws`, async (test) => {
+    it(`${asset.id} looks like its source at tier 1024, and each lighter LOD at its own size`, async (test) => {
       const named = await posesOf(asset);
       const poses = [...named.values()];
       const { pngs, framing } = await studio.shoot({ ...asset.source, poses, size });
@@ -80,8 +80,8 @@ await describeCollections('stock three.js in Chromium', ({ name, assets }) => {
       );
 
       for (const lod of lighter) {
-        const { triangles } = await studio.shoot({ ...lod, poses: [{}], size: 32, framing });
-        assert.ok(triangles > 0, `tier ${lod.tier} draws nothing`);
+        const likeness = await studio.compare({ source: asset.source.model, copy: lod.model, sizes: [lod.tier / 2] });
+        assert.ok(likeness.psnr_db[0] >= 25, `tier ${lod.tier} scores ${likeness.psnr_db[0]} dB`);
       }
     });
   }

@@ -47,14 +47,15 @@ await describeCollections('the LOD chain', ({ assets }) => {
     });
 
     if (!id.startsWith('heavy/')) continue;
-    it(`${id} is within 1.1 times each triangle target`, async () => {
+    it(`${id} is within 1.1 times each triangle target, unless it is at a bound of appearance`, async () => {
       const top = Math.min(surfaceOf(await loadRig(source)).length, mostTriangles);
       const faults: string[] = [];
       for (const lod of lods) {
         const target = Math.round(top * tiers[lod.tier].triangleShare);
         const drawn = surfaceOf(await loadRig(lod)).length;
         assert.equal(lod.triangles, drawn, `the manifest's count for tier ${lod.tier}`);
-        if (drawn > 1.1 * target)
+        const { psnr, worstPatch } = lod.appearance;
+        if (drawn > 1.1 * target && psnr > 28 && worstPatch < 0.3)
           faults.push(`tier ${lod.tier} has ${drawn} triangles for a target of ${target}, at ${percent(lod.error)}`);
       }
       assert.ok(faults.length === 0, faults.join('\n'));

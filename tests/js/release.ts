@@ -8,6 +8,7 @@ export interface Lod {
   bytes: number;
   triangles: number;
   error: number;
+  appearance: { psnr: number; worstPatch: number };
 }
 
 export interface Sidecar {

@@ -31,7 +31,11 @@ function assertSoundKtx2(glb: Glb, tier: number): void {
     const about = `tier ${tier}, ${slot} of ${file.pixelWidth}x${file.pixelHeight}`;
 
     assert.equal(file.vkFormat, ktx.VK_FORMAT_UNDEFINED, about);
-    assert.ok(side <= tier && file.pixelWidth % 4 === 0 && file.pixelHeight % 4 === 0, `${about}: size`);
+    // A map outgrows its tier, up to four times, where the bound on appearance needs that.
+    assert.ok(
+      side <= Math.min(4 * tier, 1024) && file.pixelWidth % 4 === 0 && file.pixelHeight % 4 === 0,
+      `${about}: size`,
+    );
     assert.equal(file.levels.length, Math.floor(Math.log2(side)) + 1, `${about}: mips`);
     if (colorModel === ktx.KHR_DF_MODEL_ETC1S) {
       assert.equal(file.supercompressionScheme, ktx.KHR_SUPERCOMPRESSION_BASISLZ, about);

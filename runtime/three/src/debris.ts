@@ -126,7 +126,7 @@ export class Debris extends Group {
         group,
         velocity: velocity.setY(height * (0.6 + random())),
         spin: new Vector3(either(), either(), either()).multiplyScalar(4),
-        rest: Math.min(...box.getSize(new Vector3()).toArray()) / 3,
+        rest: Math.min(...box.getSize(new Vector3()).toArray(), height / 2) / 3,
       });
       this.add(group);
     }

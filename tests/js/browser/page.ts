@@ -3,24 +3,18 @@ import {
   Box3,
   Color,
   DirectionalLight,
-  type Material,
-  type Mesh,
   NeutralToneMapping,
   PerspectiveCamera,
   PMREMGenerator,
   Scene,
   Sphere,
-  Texture,
   Vector3,
   WebGLRenderer,
 } from 'three';
 import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
-import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
-import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 
 import { applyPose, type Pose, type Rig, toRig } from '../oracle/rig.ts';
+import { meshesOf, stockLoader, unload } from './loader.ts';
 
 export interface Framing {
   centre: number[];
@@ -56,11 +50,7 @@ const sun = new DirectionalLight(0xffffff, 1.5);
 sun.position.set(1, 3, 2);
 stage.add(sun);
 
-const decoders = '/node_modules/three/examples/jsm/libs';
-const loader = new GLTFLoader()
-  .setMeshoptDecoder(MeshoptDecoder)
-  .setDRACOLoader(new DRACOLoader().setDecoderPath(`${decoders}/draco/gltf/`))
-  .setKTX2Loader(new KTX2Loader().setTranscoderPath(`${decoders}/basis/`).detectSupport(renderer));
+const loader = stockLoader(renderer);
 
 function frame(rig: Rig): Framing {
   const { center, radius } = new Box3().setFromObject(rig.scene, true).getBoundingSphere(new Sphere());
@@ -80,8 +70,7 @@ export async function shoot(shot: Shot): Promise<Pictures> {
     await loader.loadAsync(shot.model),
     shot.animations ? await loader.loadAsync(shot.animations) : undefined,
   );
-  const meshes = rig.scene.getObjectsByProperty('isMesh', true) as Mesh[];
-  for (const mesh of meshes) {
+  for (const mesh of meshesOf(rig.scene)) {
     // A skinned mesh's bounds are those of one pose.
     mesh.frustumCulled = false;
     Object.assign(mesh.material, { wireframe: shot.wireframe ?? false });
@@ -100,11 +89,6 @@ export async function shoot(shot: Shot): Promise<Pictures> {
     });
     return { pngs, framing, triangles: renderer.info.render.triangles };
   } finally {
-    stage.remove(rig.scene);
-    // Materials are kept: their shaders take longer to compile than a picture takes to draw.
-    for (const mesh of meshes) {
-      mesh.geometry.dispose();
-      for (const value of Object.values(mesh.material as Material)) if (value instanceof Texture) value.dispose();
-    }
+    unload(rig.scene);
   }
 }

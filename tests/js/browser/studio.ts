@@ -1,4 +1,5 @@
 // Draws model files in headless Chromium.
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
@@ -8,11 +9,14 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 
 import { checkout } from '../locations.ts';
 import { launchChromium } from './chromium.ts';
+import type { Comparison, Likeness } from './likeness-page.ts';
 import type { Pictures, Shot } from './page.ts';
 
 export interface Studio {
   /** Takes file paths in `shot`. Rejects if three.js logs an error, as it does for a texture that it cannot read. */
   shoot(shot: Shot): Promise<Pictures>;
+  /** Takes file paths too. Many copies of one source in a row are quickest. */
+  compare(comparison: Comparison): Promise<Likeness>;
   close(): Promise<void>;
 }
 
@@ -48,7 +52,9 @@ export async function openStudio(): Promise<Studio> {
   await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
 
   function publish(path: string): string {
-    const key = String(folders.size);
+    const key = createHash('sha1')
+      .update(dirname(resolve(path)))
+      .digest('hex');
     folders.set(key, dirname(resolve(path)));
     return `/${key}/${encodeURIComponent(basename(path))}`;
   }
@@ -64,6 +70,14 @@ export async function openStudio(): Promise<Studio> {
       if (errors.length > 0) throw new Error(`${shot.model}: ${errors.join('\n')}`);
       return pictures;
     },
+    compare: (comparison) =>
+      page.evaluate(
+        async ([url, request]) => ((await import(url)) as typeof import('./likeness-page.ts')).compare(request),
+        [
+          '/tests/js/browser/likeness-page.ts',
+          { ...comparison, source: publish(comparison.source), copy: publish(comparison.copy) },
+        ] as const,
+      ),
     async close() {
       await browser.close();
       server.close();
