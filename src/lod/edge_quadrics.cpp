@@ -31,7 +31,7 @@ Quadric edge_quadric(const CombinedMesh& mesh, const SampledSurface& surface, co
     // The two faces that open widest, whichever way they are wound. A rim, even of twin faces, has them equal.
     const EdgeSide* other =
         &*std::ranges::min_element(sides, {}, [&](const EdgeSide& side) { return dot(wing(side), wing(sides[0])); });
-    const std::array pair{&sides[0], other};
+    const std::array pair{sides.data(), other};
     const Float4 inward = wing(sides[0]) + wing(*other);
     const float chord = std::min(std::sqrt(dot(inward, inward)), 2.0F);
     const Float4 across = chord > 0.01F ? normalized(inward) : normalized(cross(direction, wing(sides[0])));

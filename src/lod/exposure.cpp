@@ -63,8 +63,8 @@ void look(const CombinedMesh& mesh, const std::vector<Float4>& normals, std::siz
         const auto [a, b, c] = mesh.faces[face].points;
         const float area = std::abs(cross(places[b] - places[a], places[c] - places[a])[2]) / 2;
         const Float4 middle = min(max((places[a] + places[b] + places[c]) / 3, Float4{}), splat(map_side - 1));
-        const float front = depths[(static_cast<std::size_t>(middle[1] + 0.5F) * map_side) +
-                                   static_cast<std::size_t>(middle[0] + 0.5F)];
+        const float front = depths[(static_cast<std::size_t>(std::lrint(middle[1])) * map_side) +
+                                   static_cast<std::size_t>(std::lrint(middle[0]))];
         const float slack = std::min(0.6F / cosine, 3.0F);
         const float share = area > enough_cells && cells[face] > 0 ? std::min(cells[face] / area, 1.0F)
                             : middle[2] - slack < front            ? 1

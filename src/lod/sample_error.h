@@ -18,7 +18,7 @@ public:
     };
 
     /// When `face` stands for a sample, at the place that `match` found.
-    [[nodiscard]] Result of(std::uint32_t sample, const LodFace& face, const FanMatch& match) const;
+    [[nodiscard]] Result of(std::uint32_t index, const LodFace& face, const FanMatch& match) const;
 
     /// When nothing does, and a face of the source shows in its place.
     [[nodiscard]] float of_lost(std::uint32_t sample, const LodFace& shown) const;

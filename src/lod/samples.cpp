@@ -113,7 +113,7 @@ SampledSurface sample_surface(const CombinedMesh& mesh, const Bvh& bvh) {
     const float wanted = std::clamp(8 * static_cast<float>(mesh.faces.size()), 4000.0F, 16000.0F);
     for (std::uint32_t face = 0; face < mesh.faces.size(); ++face) {
         const float share = seen_areas[face] / surface.picture_area;
-        const int count = std::max(static_cast<int>((share * wanted) + 0.5F), 1);
+        const int count = std::max(static_cast<int>(std::lrint(share * wanted)), 1);
         for (int i = 0; i < count; ++i)
             surface.samples.push_back(sample_at(mesh, face, count == 1 ? splat(1.0F / 3) : spread_weights(i, count),
                                                 share / static_cast<float>(count)));

@@ -193,6 +193,7 @@ Simplifier::Simplifier(const SimplifyInput& input, std::vector<LodGoal> goals)
       surface_(surface_of(combined_)) {
     if (combined_.faces.empty()) return;
     std::vector<CollapsePhase> phases;
+    phases.reserve(goals.size());
     for (const LodGoal& goal : goals) {
         phases.push_back({static_cast<float>(goal.size_px * combined_.unit_m / input.size_m),
                           static_cast<float>(goal.shape_m / combined_.unit_m), goal.triangles,

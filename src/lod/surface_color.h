@@ -26,7 +26,7 @@ private:
         bool has_tint = false;
     };
 
-    [[nodiscard]] Texel input_at(std::uint32_t piece, std::size_t input, Float4 uv, float blur = 0) const;
+    [[nodiscard]] Texel input_at(std::uint32_t piece, std::size_t index, Float4 uv, float blur = 0) const;
 
     const CombinedMesh& mesh_;
     std::vector<PieceScale> pieces_;

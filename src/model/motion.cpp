@@ -144,7 +144,7 @@ bool judge_by_own_size(NodeInfluence& influence, const Model& model, double size
         const bool is_camera = model.nodes[node].camera >= 0;
         const double own_m = thing[node] < 0 ? 0 : is_camera ? camera_size_m : diagonal(bounds[thing[node]]);
         const double stretch = largest_stretch(rest.world[node].linear());
-        if (!(own_m > 0 && own_m < small_share * size_m && stretch > 0)) continue;
+        if (own_m <= 0 || own_m >= small_share * size_m || !(stretch > 0)) continue;
         const Vec3 half = Vec3::Constant(own_m / 2 / stretch);
         influence.box[node] = Box(drawn[node]).extend(-half).extend(half);
         influence.strictness[node] = std::min(size_m / own_m, 1e4);

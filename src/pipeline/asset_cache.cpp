@@ -8,6 +8,7 @@ namespace shipshape {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, rule, message, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, bytes, triangles, gpu_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AppearanceScore, psnr_db, worst_patch)
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): argument-dependent lookup does not see into one.
 static void from_json(const Json& json, std::optional<AppearanceScore>& score) {
     if (!json.is_null()) score = json.get<AppearanceScore>();
 }

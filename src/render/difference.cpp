@@ -23,6 +23,7 @@ Float4 cube_root(Float4 value) {
 /// L*a*b* with its chroma scaled by lightness, for the Hunt effect.
 Float4 to_hunt_lab(Texel bytes) {
     const Texel light = rough_linear(bytes / 255);
+    // NOLINTNEXTLINE(modernize-use-std-numbers): it is near log10(e) by chance.
     const Float4 xyz = (Float4{0.4339F, 0.2126F, 0.0177F, 0} * light[0]) +
                        (Float4{0.3762F, 0.7152F, 0.1095F, 0} * light[1]) +
                        (Float4{0.1899F, 0.0722F, 0.8728F, 0} * light[2]);

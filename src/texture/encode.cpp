@@ -125,6 +125,7 @@ Bytes ImageEncoder::encode_flat(const Pixels& pixels, ImageCodec codec) const {
 Bytes ImageEncoder::encode_uastc(const ImageFormat& format) {
     const std::vector<const Pixels*> chain = levels(format);
     std::vector<ByteView> encoded;
+    encoded.reserve(chain.size());
     for (const Pixels* level : chain)
         encoded.emplace_back(uastc_levels_.get(extent_of(*level), [&] { return encode_uastc_level(*level, effort_); }));
     const Pixels& top = *chain.front();

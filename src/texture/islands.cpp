@@ -13,7 +13,7 @@ bool add_triangles(const Primitive& primitive, const TextureSlot& slot, UvTriang
         if (i % 3 == 0) triangles.emplace_back();
         const Eigen::Vector2f& uv = triangles.back()[i % 3] =
             transform * Eigen::Vector2f(uvs->at(primitive.indices[i]).data());
-        if (!(uv.minCoeff() >= -slack && uv.maxCoeff() <= 1 + slack)) return false;
+        if (!uv.allFinite() || uv.minCoeff() < -slack || uv.maxCoeff() > 1 + slack) return false;
     }
     return true;
 }

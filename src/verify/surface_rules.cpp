@@ -17,7 +17,7 @@ namespace {
 constexpr double test_turn_deg = 101;
 /// Moments that `build` has not measured, and how many times the bound they may reach.
 constexpr std::size_t held_out_poses = 12;
-constexpr double held_out_slack = 1.25;
+constexpr double unseen_pose_slack = 1.25;
 
 /// As a game does it: each file's own node, from its own rest.
 Poses move_part(const Pairing& pairing, Poses poses, const Part& part) {
@@ -130,7 +130,7 @@ double measure_surfaces(const Pairing& lod, double limit_share, Findings& findin
             measure(resolve(lod, pose_alike(lod, rest, shifted(source, test))),
                     describe(source, shifted(source, test)));
     }
-    report(held_out_slack * limit_share);
+    report(unseen_pose_slack * limit_share);
     return (failed.empty() ? tested_m : worst_m) / size_m;
 }
 

@@ -96,8 +96,7 @@ TEST(TextureTiers, Ktx2HasWholeBlocksAndEveryMipLevel) {
         EXPECT_EQ(shape_of(tier_of(photo_picture(70, 70), {}, codec, 30)), (Shape{28, 28, 5}));
         const Blob odd = tier_of(photo_picture(37, 50), {}, codec);
         EXPECT_EQ(shape_of(odd), (Shape{40, 52, 6}));
-        for (int level = 0; level < 6; ++level)
-            EXPECT_NO_THROW(static_cast<void>(decode_ktx2_levels(odd.view()).at(level)));
+        EXPECT_EQ(decode_ktx2_levels(odd.view()).size(), 6U);
     }
 }
 

@@ -34,7 +34,9 @@ const loader = stockLoader(renderer);
 const sun = new DirectionalLight(0xffffff, 2.2);
 const stage = new Scene().add(sun);
 
-const skyRows = Array.from({ length: 32 }, (_, row) => Array<number[]>(64).fill([...Array(3).fill(60 + 5 * row), 255]));
+const skyRows = Array.from({ length: 32 }, (_, row) =>
+  Array<number[]>(64).fill([...Array<number>(3).fill(60 + 5 * row), 255]),
+);
 stage.environment = new DataTexture(Uint8Array.from(skyRows.flat(2)), 64, 32);
 stage.environment.mapping = EquirectangularReflectionMapping;
 stage.environment.needsUpdate = true;
