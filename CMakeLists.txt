@@ -45,6 +45,7 @@ target_link_libraries(shipshape PRIVATE ${shipshape_dependencies})
 target_precompile_headers(shipshape PRIVATE
   <algorithm> <filesystem> <functional> <map> <optional> <ranges> <set> <span> <string> <vector>
   <Eigen/Geometry> <fmt/ranges.h> <nlohmann/json.hpp> src/base/algebra.h src/base/json.h src/model/model.h)
+include(cmake/mesh-libraries.cmake)
 include(cmake/fingerprint.cmake)
 include(cmake/viewer.cmake)
 

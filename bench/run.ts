@@ -15,6 +15,7 @@ import { crowdTable } from './crowd.ts';
 import { verifyTable } from './verify.ts';
 import { type Options } from './inputs.ts';
 import { kitTable } from './kit.ts';
+import { rebakeTable } from './rebake.ts';
 import { growthSection, rebuildSection } from './scale.ts';
 import { effortSection, etc1sSection, ktx2Section, oneLodSection, webpSection } from './speed.ts';
 import { splitTable } from './split.ts';
@@ -52,6 +53,12 @@ const parts: Part[] = [
     about: 'triangles kept at equal appearance, beside gltfpack',
     needs: ['chromium'],
     run: triangleTable,
+  },
+  {
+    name: 'rebake',
+    about: 'generated models, beside the latest release',
+    needs: ['chromium', 'released'],
+    run: rebakeTable,
   },
   {
     name: 'verify',

@@ -13,7 +13,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
 endif()
 
 file(GLOB_RECURSE fingerprinted CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*)
-string(JOIN "," versions ${BASISU_VERSION} ${meshoptimizer_VERSION} ${draco_VERSION} ${libavif_VERSION}
+string(JOIN "," versions ${BASISU_VERSION} ${MESH_LIBRARIES_VERSION} ${meshoptimizer_VERSION} ${draco_VERSION} ${libavif_VERSION}
   ${libjpeg-turbo_VERSION} ${PNG_VERSION_STRING} ${zstd_VERSION} ${shipshape_pc_libwebp_VERSION})
 set(fingerprint_source ${PROJECT_BINARY_DIR}/fingerprint.cpp)
 add_custom_command(OUTPUT ${fingerprint_source}

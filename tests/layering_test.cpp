@@ -21,6 +21,7 @@ const std::vector<std::vector<std::string>> rows{{"platform"},
                                                  {"segment"},
                                                  {"import", "cad", "package", "sprite"},
                                                  {"lod", "texture", "anim"},
+                                                 {"rebake"},
                                                  {"prepare"},
                                                  {"verify"},
                                                  {"pipeline", "selftest"},
@@ -38,7 +39,8 @@ int row_of(const std::string& folder) {
 bool may_include(const std::string& folder, const std::string& other) {
     if (other == folder || other == "shipshape") return true;
     // `verify` must not share a mistake with the lossy passes that it judges, even by way of `prepare`.
-    if (row_of(other) == row_of("lod") && row_of(folder) <= row_of("verify")) return false;
+    const bool is_lossy = row_of(other) == row_of("lod") || other == "rebake";
+    if (is_lossy && folder != "rebake" && row_of(folder) <= row_of("verify")) return false;
     return row_of(other) >= 0 && row_of(other) < row_of(folder);
 }
 
@@ -49,7 +51,7 @@ bool may_include_library(const std::string& folder, const std::string& header) {
         {"gltf", std::regex("draco/.*")},
         {"image", std::regex(R"((avif|basisu|webp)/.*|(png|turbojpeg|zlib|zstd)\.h)")},
         {"net", std::regex("curl/.*")},
-        {"geometry", std::regex("libqhull_r/.*")},
+        {"geometry", std::regex(R"((libqhull_r|xatlas)/.*|misc/mikktspace\.h)")},
         {"import", std::regex("assimp/.*")},
         {"cad", std::regex("openssl/.*")},
         {"serve", std::regex(R"(httplib\.h)")},

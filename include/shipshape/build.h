@@ -42,6 +42,7 @@ struct BuildOptions {
     std::optional<Shard> shard;  ///< Put only this share into the cache, and write nothing to `output`.
     std::string endpoint;        ///< Of a cache in a bucket.
     int memory_mb = 0;           ///< For the assets that are open at once; 0 for half of the machine's.
+    bool rebake = false;  ///< Give lighter LODs new UVs and maps where that wins, unless the settings say otherwise.
 };
 
 struct Cost {
@@ -58,6 +59,7 @@ struct RungReport {
     bool stopped_short = false;  ///< A bound kept it more than a tenth above its target.
     double error = 0;            ///< As a share of the bounding diagonal.
     AppearanceScore appearance;
+    bool rebaked = false;  ///< It has UVs and maps of its own.
 };
 
 using LodReport = RungReport;

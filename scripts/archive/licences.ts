@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { basisuComponent } from './basisu.ts';
 import { readFolder, Unlicensed } from './component.ts';
 import { condaComponents } from './conda.ts';
+import { meshLibraryComponents } from './mesh-libraries.ts';
 import { writeNotices } from './notices.ts';
 import { bundledFiles, npmComponents } from './npm.ts';
 
@@ -21,6 +22,7 @@ try {
   writeNotices(join(tree, 'share/shipshape/licences'), [
     ...condaComponents(join(checkout, '.deps/env'), libraries, headers),
     basisuComponent(join(checkout, '.deps/basisu')),
+    ...meshLibraryComponents(join(checkout, '.deps/mesh-libraries')),
     ...npmComponents(join(checkout, 'node_modules'), await bundledFiles(join(checkout, 'viewer'))),
   ]);
 } catch (error) {

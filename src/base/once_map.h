@@ -35,4 +35,17 @@ private:
     std::map<Key, Entry> entries_;
 };
 
+/// One such value.
+template <class Value>
+class Lazy {
+public:
+    explicit Lazy(std::function<Value()> make) : make_(std::move(make)) {}
+
+    const Value& get() { return value_.get(0, make_); }
+
+private:
+    std::function<Value()> make_;
+    OnceMap<int, Value> value_;
+};
+
 }  // namespace shipshape

@@ -34,6 +34,13 @@ Row cost_row(std::string asset, std::string tier, const Cost& cost, std::string 
             byte_size(cost.gpu_bytes), std::move(error), std::move(looks),      std::move(note)};
 }
 
+std::string note_on(const LodReport& lod) {
+    std::string note = lod.rebaked ? "rebaked" : "";
+    if (lod.stopped_short)
+        note += (note.empty() ? "stops short of " : "; stops short of ") + grouped(lod.triangle_target);
+    return note;
+}
+
 void add(Cost& total, const Cost& cost) {
     total = {total.bytes + cost.bytes, total.triangles + cost.triangles, total.gpu_bytes + cost.gpu_bytes};
 }
@@ -53,10 +60,9 @@ std::string closing_table(const BuildReport& report, bool all) {
         if (asset.cached && !all) continue;
         rows.push_back(cost_row(printable(asset.id), "source", asset.source));
         for (const LodReport& lod : asset.rungs) {
-            rows.push_back(
-                cost_row("", std::to_string(lod.tier), lod.cost, percent(lod.error),
-                         fmt::format("{:.1f} dB, {:.2f}", lod.appearance.psnr_db, lod.appearance.worst_patch),
-                         lod.stopped_short ? "stops short of " + grouped(lod.triangle_target) : ""));
+            rows.push_back(cost_row(
+                "", std::to_string(lod.tier), lod.cost, percent(lod.error),
+                fmt::format("{:.1f} dB, {:.2f}", lod.appearance.psnr_db, lod.appearance.worst_patch), note_on(lod)));
         }
         if (asset.animations_bytes > 0) rows.push_back({"", "clips", byte_size(asset.animations_bytes)});
         if (asset.sprite_bytes > 0) rows.push_back({"", "sprite", byte_size(asset.sprite_bytes)});
@@ -136,15 +142,17 @@ Status run_build(BuildFlags& flags, bool json) {
 Action define_build(Command& command) {
     const auto flags = std::make_shared<BuildFlags>();
     BuildOptions& options = flags->options;
-    command.describe(
-        "Build models into game-ready files, with a chain of LODs for each",
-        "  shipshape build models -o out\n  shipshape build knight.glb -o out --target godot --tiers 1024,256");
+    command.describe("Build models into game-ready files, with a chain of LODs for each",
+                     "  shipshape build models -o out --rebake\n  shipshape build knight.glb -o out --target godot "
+                     "--tiers 1024,256");
     command.required("SRC", flags->source, "One .glb or .gltf, or a folder of them");
     command.required("-o,--output", flags->output, "The folder to write");
     command.choice("--target", target_names, options.target, "web (the default), godot or plain");
     command.choice("--textures", textures_names, options.textures,
                    "ktx2, etc1s, uastc, webp, avif, core (PNG and JPEG) or keep; by default the target's best");
     command.numbers("--tiers", options.tiers, "Which of 1024,512,256,128 to build");
+    command.flag("--rebake", options.rebake,
+                 "Give lighter LODs new UVs and maps where that looks better or is smaller");
     command.flag("--embed-clips", options.embed_clips, "Keep all clips in each LOD");
     command.flag("--sprites", options.sprites, "Also bake each asset's sprite, portrait and icon");
     command.flag("--flatten", options.flatten, "Merge static meshes, for fewer draw calls");

@@ -46,6 +46,7 @@ struct Tier {
     double psnr_db = 27;        ///< The least that its picture may score.
     double worst_patch = 0.35;
     bool is_side_chosen = false;  ///< The user named `texture_side`, so it stands whatever the picture gains or loses.
+    std::uint64_t max_bytes = 0;  ///< For its file; 0 for no budget.
 
     /// A LOD is shown until the model is half its tier across.
     [[nodiscard]] int size_px() const { return id / 2; }

@@ -54,6 +54,7 @@ ManifestAsset read_asset(const Field& field) {
     for (const Field& lod : field["models"].items()) {
         asset.models.push_back({lod["tier"].index(1U << 20U), read_path(lod["path"]), lod["bytes"].whole(),
                                 lod["triangles"].whole(), lod["error"].number(), lod["jsonBytes"].whole_or(0)});
+        asset.models.back().is_rebaked = lod["rebaked"].flag_or(false);
         if (const Field score = lod["appearance"])
             asset.models.back().appearance = {score["psnr"].number(), score["worstPatch"].number()};
     }
@@ -106,6 +107,7 @@ std::string write_manifest(const Manifest& manifest) {
                                        {"triangles", lod.triangles},
                                        {"error", lod.error}});
             if (lod.appearance) entry["models"].back()["appearance"] = to_json(*lod.appearance);
+            if (lod.is_rebaked) entry["models"].back()["rebaked"] = true;
             if (lod.json_bytes > 0) entry["models"].back()["jsonBytes"] = lod.json_bytes;
         }
         if (asset.is_flattened) entry["flatten"]["keep"] = asset.keep;

@@ -23,6 +23,7 @@ struct ManifestLod {
     double error = 0;
     std::uint64_t json_bytes = 0;  ///< Of its JSON chunk, so that one range request can fetch that; 0 when unknown.
     std::optional<AppearanceScore> appearance;
+    bool is_rebaked = false;
 };
 
 struct ManifestSprite {

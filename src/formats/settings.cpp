@@ -18,10 +18,11 @@ namespace {
 constexpr const char* settings_remedy = "correct it; docs/settings.md lists the keys and their values";
 
 std::vector<std::string_view> asset_keys() {
-    return {"target",        "textures",   "tiers",        "embedClips",       "skip",       "maxTriangles", "lods",
-            "ladder",        "appearance", "lockBorder",   "limits",           "partWords",  "parts",        "sockets",
-            "socketAliases", "clips",      "stateAliases", "weakStateAliases", "animations", "ground",       "faces",
-            "height",        "addSockets", "split",        "sprites",          "effort",     "flatten"};
+    return {"target",     "textures", "tiers",         "embedClips", "skip",         "maxTriangles",
+            "lods",       "ladder",   "appearance",    "lockBorder", "limits",       "partWords",
+            "parts",      "sockets",  "socketAliases", "clips",      "stateAliases", "weakStateAliases",
+            "animations", "ground",   "faces",         "height",     "addSockets",   "split",
+            "sprites",    "effort",   "flatten",       "rebake",     "maxBytes",     "dropExtras"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
@@ -111,15 +112,31 @@ void apply_appearance(const Field& field, Tier& tier) {
     }
 }
 
+/// A number of bytes, or `false` for no budget.
+void apply_budget(const Field& field, Tier& tier) {
+    if (!field) return;
+    tier.max_bytes = is_false(field) ? 0 : field.whole();
+    if (tier.max_bytes < 1000 && !is_false(field)) field.refuse("is in bytes, and must be 1000 or more");
+}
+
+Rebake read_rebake(const Field& field) {
+    if (field.json() == "auto") return Rebake::if_better;
+    if (!field.json().is_boolean()) field.refuse(R"(must be "auto", true or false)");
+    return is_false(field) ? Rebake::never : Rebake::always;
+}
+
 void apply_numbers(const Field& layer, Conventions& conventions) {
     conventions.max_triangles = layer["maxTriangles"].whole_or(conventions.max_triangles);
     if (conventions.max_triangles == 0) layer["maxTriangles"].refuse("must be 1 or more");
     if (layer["lods"] && layer["ladder"]) layer["ladder"].refuse("is another name for \"lods\"; give only one of them");
     const Field lods = layer[layer["ladder"] ? "ladder" : "lods"];
     lods.allow_only({"1024", "512", "256", "128"});
+    const Field budget = layer["maxBytes"];
+    const bool is_by_tier = budget && budget.json().is_object();
+    if (is_by_tier) budget.allow_only({"1024", "512", "256", "128"});
     for (Tier& tier : conventions.tiers) {
         const Field field = lods[std::to_string(tier.id)];
-        field.allow_only({"textureSide", "triangleShare", "error", "appearance"});
+        field.allow_only({"textureSide", "triangleShare", "error", "appearance", "maxBytes"});
         tier.texture_side =
             static_cast<int>(number_within(field["textureSide"], tier.texture_side, 4, limits::image_side));
         if (field["textureSide"].whole_or(0) % 4 != 0) field["textureSide"].refuse("must be a multiple of four");
@@ -128,6 +145,8 @@ void apply_numbers(const Field& layer, Conventions& conventions) {
         tier.is_side_chosen |= static_cast<bool>(field["textureSide"]);
         apply_appearance(layer["appearance"], tier);
         apply_appearance(field["appearance"], tier);
+        apply_budget(is_by_tier ? budget[std::to_string(tier.id)] : budget, tier);
+        apply_budget(field["maxBytes"], tier);
     }
     const Field field = layer["limits"];
     field.allow_only({"part", "socket", "angle", "motion"});
@@ -182,6 +201,8 @@ void apply(const Field& layer, Settings& settings) {
         if (sprites.json().is_object()) apply_sprite_look(sprites, settings.sprite_look);
     }
     settings.locks_border = layer["lockBorder"].flag_or(settings.locks_border);
+    if (layer["rebake"]) settings.rebake = read_rebake(layer["rebake"]);
+    std::ranges::copy(layer["dropExtras"].texts(), std::back_inserter(settings.drop_extras));
     settings.skip = layer["skip"].flag_or(settings.skip);
     settings.animations = layer["animations"].text_or(settings.animations);
     const std::filesystem::path clips(settings.animations);

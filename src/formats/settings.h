@@ -24,6 +24,9 @@ constexpr std::array<std::string_view, 5> facing_names{"+Z", "+X", "-Z", "-X", "
 constexpr std::array<std::string_view, 3> effort_names{"fast", "default", "best"};
 constexpr std::array<std::string_view, 3> sprite_format_names{"webp", "avif", "png"};
 
+/// Whether the lighter LODs get new UVs and maps.
+enum class Rebake : std::uint8_t { never, if_better, always };
+
 /// How a model is baked.
 struct SpriteLook {
     int size = 128;  ///< In pixels: the longest side of its picture at rest.
@@ -45,6 +48,8 @@ struct Settings {
     std::vector<int> tiers{1024, 512, 256, 128};
     bool embed_clips = false;
     bool locks_border = false;
+    std::optional<Rebake> rebake;
+    std::vector<std::string> drop_extras;  ///< Keys, or globs of them.
     bool skip = false;
     Effort effort = Effort::usual;
     std::optional<bool> flatten;

@@ -125,7 +125,8 @@ Json write_material(const Material& material) {
     Json object = from_json_text(material.as_read);
     const Material read = read_material(Field(object, damaged_model_remedy), std::numeric_limits<int>::max());
     if (material.name != read.name) object["name"] = material.name;
-    if (material.extras != read.extras) object["extras"] = from_json_text(material.extras);
+    if (material.extras.empty()) object.erase("extras");
+    if (!material.extras.empty() && material.extras != read.extras) object["extras"] = from_json_text(material.extras);
     if (material.alpha_mode != read.alpha_mode)
         object["alphaMode"] = alpha_modes.at(static_cast<std::size_t>(material.alpha_mode));
     for_each_factor([&](const char* pointer, auto member) {

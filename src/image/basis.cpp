@@ -21,6 +21,7 @@ namespace {
 
 // `docs/textures.md` has the measurements behind these.
 constexpr int etc1s_quality = 128;
+constexpr int fine_etc1s_quality = 255;
 
 std::uint32_t uastc_flags(Effort effort) {
     return by_effort<std::uint32_t>(effort, basisu::cPackUASTCLevelFastest, basisu::cPackUASTCLevelFaster,
@@ -92,7 +93,7 @@ std::vector<Pixels> decode_ktx2_levels(ByteView bytes, int most) {
     return levels;
 }
 
-Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb, Effort effort) {
+Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb, Effort effort, bool is_fine) {
     start_basis();
     basisu::job_pool this_thread_only(1);
     basisu::basis_compressor_params params;
@@ -102,7 +103,9 @@ Bytes encode_etc1s_ktx2(std::span<const Pixels* const> levels, bool srgb, Effort
     params.m_create_ktx2_file = true;
     params.set_format_mode(basist::basis_tex_format::cETC1S);
     params.set_srgb_options(srgb);
-    params.m_quality_level = etc1s_quality;
+    params.m_quality_level = is_fine ? fine_etc1s_quality : etc1s_quality;
+    // Weighing luma far above chroma, as it does for sRGB, loses a quarter of a decibel and leaves blotches of hue.
+    params.m_perceptual = false;
     params.m_etc1s_compression_level = by_effort(effort, 0, 1, 2);
     params.m_source_images.push_back(to_basis(*levels.front()));
     if (levels.size() > 1) params.m_source_mipmap_images.resize(1);

@@ -51,18 +51,19 @@ struct MovedStar {
 
 class EdgeCollapser {
 public:
-    EdgeCollapser(const CombinedMesh& mesh, const SampledSurface& surface, const Bvh& bvh, bool keeps_texturing)
+    EdgeCollapser(const CombinedMesh& mesh, const SampledSurface& surface, const Bvh& bvh,
+                  const RebakedPieces& is_rebaked)
         : mesh_(mesh),
           surface_(surface),
           bvh_(bvh),
-          keeps_texturing_(keeps_texturing),
+          is_rebaked_(is_rebaked),
           state_{mesh.faces, std::vector<bool>(mesh.faces.size()), std::vector(mesh.faces.size(), no_collapse),
                  std::vector(mesh.positions.size(), no_collapse)},
           corners_(mesh.positions.size(), 3 * mesh.faces.size()),
           samples_(mesh.faces.size(), surface.samples.size()),
           owners_(surface.samples.size()),
           face_errors_(mesh.faces.size()),
-          quadrics_(find_edge_quadrics(mesh, surface, keeps_texturing)),
+          quadrics_(find_edge_quadrics(mesh, surface, is_rebaked)),
           choices_(mesh.positions.size()),
           faces_left_(mesh.pieces.size()) {
         for (std::uint32_t corner = 0; corner < 3 * mesh.faces.size(); ++corner)
@@ -108,7 +109,7 @@ private:
 
     void begin(const CollapsePhase& phase) {
         bound_ = phase.bound;
-        error_.emplace(mesh_, surface_, phase.size_px, keeps_texturing_);
+        error_.emplace(mesh_, surface_, phase.size_px, is_rebaked_);
         parallel_runs(state_.faces.size(), 4096, [&](std::size_t face) {
             face_errors_[face] = 0;
             if (state_.is_removed[face] || history_.collapses.empty()) return;
@@ -383,7 +384,7 @@ private:
     const CombinedMesh& mesh_;
     const SampledSurface& surface_;
     const Bvh& bvh_;
-    bool keeps_texturing_;
+    const RebakedPieces& is_rebaked_;
     CollapsedFaces state_;
     LinkedLists corners_;                ///< For each point. Those of removed faces may linger.
     LinkedLists samples_;                ///< For each face.
@@ -404,8 +405,8 @@ private:
 }  // namespace
 
 CollapseHistory collapse_edges(const CombinedMesh& mesh, const SampledSurface& surface, const Bvh& bvh,
-                               std::span<const CollapsePhase> phases, bool keeps_texturing) {
-    EdgeCollapser collapser(mesh, surface, bvh, keeps_texturing);
+                               std::span<const CollapsePhase> phases, const RebakedPieces& is_rebaked) {
+    EdgeCollapser collapser(mesh, surface, bvh, is_rebaked);
     for (const CollapsePhase& phase : phases) collapser.run(phase);
     return collapser.finish();
 }

@@ -15,6 +15,6 @@ struct CollapsePhase {
 
 /// Collapses edges, those that cost the picture least for each triangle first. `bvh` is of `surface_of(mesh)`.
 CollapseHistory collapse_edges(const CombinedMesh& mesh, const SampledSurface& surface, const Bvh& bvh,
-                               std::span<const CollapsePhase> phases, bool keeps_texturing);
+                               std::span<const CollapsePhase> phases, const RebakedPieces& is_rebaked);
 
 }  // namespace shipshape

@@ -70,6 +70,9 @@ struct CombinedMesh {
     }
 };
 
+/// For each piece of a `CombinedMesh`, whether it will get new UVs and maps, so that its own may go anywhere.
+using RebakedPieces = std::vector<bool>;
+
 /// What is known of a model's meshes before they are simplified. The meshes and shadings must outlive its results.
 struct MeshSet {
     const std::vector<Mesh>& meshes;

@@ -20,7 +20,7 @@ struct EdgeSide {
 
 /// Half of it, for each end.
 Quadric edge_quadric(const CombinedMesh& mesh, const SampledSurface& surface, const SurfaceColors& colors,
-                     std::uint32_t low, std::span<const EdgeSide> sides, bool has_color_borders) {
+                     std::uint32_t low, std::span<const EdgeSide> sides, const RebakedPieces& is_rebaked) {
     const Float4 start = mesh.positions[low];
     const Float4 along = mesh.positions[sides[0].high] - start;
     const Float4 direction = normalized(along);
@@ -64,7 +64,7 @@ Quadric edge_quadric(const CombinedMesh& mesh, const SampledSurface& surface, co
                }) < 2;
     };
     float contrast = 0;
-    if (is_split(&LodFace::texturing) && (has_color_borders || first.piece != second.piece)) {
+    if (is_split(&LodFace::texturing) && (!is_rebaked[first.piece] || first.piece != second.piece)) {
         const Float4 change = color - colors.at(second, near_edge[1]);
         contrast += dot(change, change) / 3;
     }
@@ -106,7 +106,7 @@ double Quadric::at(Float4 point) const {
 }
 
 std::vector<Quadric> find_edge_quadrics(const CombinedMesh& mesh, const SampledSurface& surface,
-                                        bool has_color_borders) {
+                                        const RebakedPieces& is_rebaked) {
     std::vector<std::uint32_t> lower_ends;
     lower_ends.reserve(3 * mesh.faces.size());
     for (const LodFace& face : mesh.faces) {
@@ -126,7 +126,7 @@ std::vector<Quadric> find_edge_quadrics(const CombinedMesh& mesh, const SampledS
         for (auto first = round.begin(); first != round.end();) {
             const auto end = std::ranges::upper_bound(first, round.end(), first->high, {}, &EdgeSide::high);
             const Quadric quadric =
-                edge_quadric(mesh, surface, colors, low, {first, std::min(end, first + 8)}, has_color_borders);
+                edge_quadric(mesh, surface, colors, low, {first, std::min(end, first + 8)}, is_rebaked);
             quadrics[low] += quadric;
             quadrics[first->high] += quadric;
             first = end;

@@ -15,9 +15,8 @@ struct Quadric {
 };
 
 /// For each point, the lines round it that show in a picture: outlines, creases and colour borders. A line's weight is
-/// its length, times how often it shows, times its squared contrast. With `has_color_borders` unset, colours are baked
-/// afresh and their borders are free.
+/// its length, times how often it shows, times its squared contrast. Colour borders within a rebaked piece are free.
 std::vector<Quadric> find_edge_quadrics(const CombinedMesh& mesh, const SampledSurface& surface,
-                                        bool has_color_borders);
+                                        const RebakedPieces& is_rebaked);
 
 }  // namespace shipshape

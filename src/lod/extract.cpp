@@ -74,7 +74,7 @@ void apply_fit(const CombinedMesh& combined, const CombinedMesh::Piece& piece, c
 
 Primitive extract_piece(const CombinedMesh& combined, std::uint32_t index, const PosedInstance& rest,
                         const CollapsedFaces& state, std::span<const std::uint32_t> faces, const FittedValues& values,
-                        std::vector<std::uint32_t>& shape) {
+                        bool is_rebaked, std::vector<std::uint32_t>& shape) {
     const CombinedMesh::Piece& piece = combined.pieces[index];
     Primitive result{.material = piece.primitive->material, .carried = piece.primitive->carried};
     VertexSources sources;
@@ -85,7 +85,9 @@ Primitive extract_piece(const CombinedMesh& combined, std::uint32_t index, const
         const LodFace& face = state.faces[face_index];
         for (std::size_t i = 0; i < 3; ++i) {
             const std::size_t corner = piece.is_mirrored ? (3 - i) % 3 : i;
-            const std::uint32_t texturing = face.texturing[corner] - piece.first_vertex;
+            const std::uint32_t texturing =
+                (is_rebaked ? *combined.vertex_at(face.points[corner], index) : face.texturing[corner]) -
+                piece.first_vertex;
             const std::uint32_t normal = face.normals[corner] - piece.first_vertex;
             const auto has_normal = [&](std::uint32_t vertex) {
                 return sources.normal[vertex] == normal ||
@@ -115,7 +117,7 @@ Primitive extract_piece(const CombinedMesh& combined, std::uint32_t index, const
 }  // namespace
 
 ExtractedMeshes extract_meshes(const MeshSet& set, const CombinedMesh& combined, const CollapsedFaces& state,
-                               const FittedValues& values) {
+                               const FittedValues& values, const RebakedPieces& is_rebaked) {
     std::vector<std::vector<std::uint32_t>> faces_of_piece(combined.pieces.size());
     ExtractedMeshes result{.is_reshaped = std::vector<bool>(set.meshes.size())};
     for (std::uint32_t face = 0; face < state.faces.size(); ++face) {
@@ -141,8 +143,8 @@ ExtractedMeshes extract_meshes(const MeshSet& set, const CombinedMesh& combined,
                 shape.resize(primitive.vertex_count());
                 std::iota(shape.begin(), shape.end(), 0);
             } else {
-                mesh.primitives.push_back(
-                    extract_piece(combined, piece, set.instances[index].shapes.front(), state, own, values, shape));
+                mesh.primitives.push_back(extract_piece(combined, piece, set.instances[index].shapes.front(), state,
+                                                        own, values, is_rebaked[piece], shape));
                 faces.insert(faces.end(), own.begin(), own.end());
             }
             for (const std::uint32_t vertex : shape) origins.push_back(first_vertex + vertex);

@@ -15,9 +15,9 @@ struct ExtractedMeshes {
     std::uint64_t triangles = 0;                      ///< As drawn.
 };
 
-/// Values that have moved are rounded as their streams are.
+/// Values that have moved are rounded as their streams are. A rebaked piece is welded across its UV seams.
 ExtractedMeshes extract_meshes(const MeshSet& set, const CombinedMesh& combined, const CollapsedFaces& state,
-                               const FittedValues& values);
+                               const FittedValues& values, const RebakedPieces& is_rebaked);
 
 /// The points that must stay where they are for the rounding to keep its promises: those that two meshes share, and
 /// those on a finer grid than their mesh's. Locked points are among them.

@@ -25,12 +25,13 @@ float levelling_off(float squared_px) {
 
 }  // namespace
 
-SampleError::SampleError(const CombinedMesh& mesh, const SampledSurface& surface, float size_px, bool keeps_texturing)
+SampleError::SampleError(const CombinedMesh& mesh, const SampledSurface& surface, float size_px,
+                         const RebakedPieces& is_rebaked)
     : mesh_(mesh),
       surface_(surface),
       colors_(mesh, size_px),
       size_px_(size_px),
-      keeps_texturing_(keeps_texturing),
+      is_rebaked_(is_rebaked),
       looks_(surface.samples.size()) {
     parallel_runs(looks_.size(), 8192, [&](std::size_t i) {
         const SourceSample& sample = surface.samples[i];
@@ -72,7 +73,7 @@ SampleError::Result SampleError::of(std::uint32_t index, const LodFace& face, co
     error += look.normal_gain * std::min(dot(turn, turn), 2.0F);
     if (is_backward && !piece.shading->is_double_sided) error += backward_error;
 
-    if (keeps_texturing_ || face.piece != mesh_.faces[sample.face].piece) {
+    if (!is_rebaked_[face.piece] || face.piece != mesh_.faces[sample.face].piece) {
         const Float4 change = colors_.at(face, match.weights) - look.color;
         // This stands for the other maps, and for textures that a game or a variant puts on the same UVs.
         const Float4 slide =

@@ -9,8 +9,8 @@ namespace shipshape {
 /// Estimates what a change to the surface does to the picture, as a share of its mean squared error.
 class SampleError {
 public:
-    /// Without `keeps_texturing`, colours will be baked afresh, so UVs may go anywhere.
-    SampleError(const CombinedMesh& mesh, const SampledSurface& surface, float size_px, bool keeps_texturing);
+    SampleError(const CombinedMesh& mesh, const SampledSurface& surface, float size_px,
+                const RebakedPieces& is_rebaked);
 
     struct Result {
         float error = 0;
@@ -40,7 +40,7 @@ private:
     const SampledSurface& surface_;
     SurfaceColors colors_;
     float size_px_;
-    bool keeps_texturing_;
+    const RebakedPieces& is_rebaked_;
     std::vector<Look> looks_;
 };
 

@@ -32,12 +32,15 @@ public:
     LodSearch(const Simplifier& simplifier, std::size_t tier, const LodGoal& goal, double floor_db,
               const PictureJudge& judge)
         : from_(simplifier),
-          collapses_(simplifier.history_.collapses),
+          history_(simplifier.history(goal.is_rebaked)),
+          collapses_(history_.collapses),
+          is_rebaked_(simplifier.rebaked_pieces(goal.is_rebaked)),
           goal_(goal),
           judge_(judge),
           floor_(mean_squared_error(floor_db)),
           is_fixed_(simplifier.is_immovable_) {
-        const auto phase = std::span(collapses_).first(simplifier.history_.phase_ends[tier]);
+        const auto phase =
+            std::span(collapses_).first(goal.may_pass_tier ? collapses_.size() : history_.phase_ends[tier]);
         const auto reached =
             std::ranges::partition_point(phase, [&](const Collapse& one) { return one.triangles > goal.triangles; });
         count_ = most_ = std::min<std::size_t>(reached - phase.begin() + 1, phase.size());
@@ -45,24 +48,30 @@ public:
 
     std::optional<SimplifiedLod> run() {
         for (int round = 0; round < most_rounds; ++round) {
-            ProgressiveMesh mesh(from_.history_, count_);
+            ProgressiveMesh mesh(history_, count_);
             for (const std::uint32_t collapse : undone_) mesh.undo(collapse);
             const FittedValues values =
                 fit_to_source(from_.combined_, from_.samples_, mesh, is_fixed_,
                               static_cast<float>(goal_.size_px * from_.combined_.unit_m / from_.input_.size_m),
                               static_cast<float>(0.5 * goal_.shape_m / from_.combined_.unit_m));
-            ExtractedMeshes lod = extract_meshes(from_.working_, from_.combined_, mesh.state(), values);
-            const PictureCheck::Verdict picture = judge_(lod.meshes);
-            const double psnr_db = picture.appearance.psnr_db;
-            const bool has_refined = psnr_db > goal_.psnr_db - near_db && patch_rounds_++ < most_patch_rounds &&
-                                     refine(picture.faults, lod, mesh);
-            if (move_along(psnr_db, has_refined, round) || has_refined) continue;
-
-            const MeshVerdict shape = from_.shape_->judge(lod, goal_.shape_m);
-            if (shape.faults.empty())
-                return SimplifiedLod{std::move(lod.meshes), lod.triangles, shape.error_m, picture.appearance};
-            is_settled_ = true;
-            if (refine(shape.faults, lod, mesh) && round < most_rounds / 2) continue;
+            ExtractedMeshes lod = extract_meshes(from_.working_, from_.combined_, mesh.state(), values, is_rebaked_);
+            if (lod.triangles > goal_.most_triangles) break;
+            // To picture a rebaked LOD takes a bake, so its shape is put right first.
+            std::optional<MeshVerdict> shape;
+            if (goal_.is_rebaked && !has_pictured_) shape = from_.shape_->judge(lod, goal_.shape_m);
+            if (!shape || shape->faults.empty()) {
+                const PictureCheck::Verdict picture = judge_(lod.meshes);
+                has_pictured_ = true;
+                const double psnr_db = picture.appearance.psnr_db;
+                const bool has_refined = psnr_db > goal_.psnr_db - near_db && patch_rounds_++ < most_patch_rounds &&
+                                         refine(picture.faults, lod, mesh);
+                if (move_along(psnr_db, has_refined, round) || has_refined) continue;
+                if (!shape) shape = from_.shape_->judge(lod, goal_.shape_m);
+                if (shape->faults.empty())
+                    return SimplifiedLod{std::move(lod.meshes), lod.triangles, shape->error_m, picture.appearance};
+                is_settled_ = true;
+            }
+            if (refine(shape->faults, lod, mesh) && round < most_rounds / 2) continue;
             if (count_ == 0) break;
             most_ = count_ = with_more_triangles(count_, 1.3);
         }
@@ -154,7 +163,7 @@ private:
         for (const std::uint32_t point : points) {
             for (std::uint32_t collapse = 0; (collapse = mesh.last_move(point)) != no_collapse;) {
                 take_back(collapse, mesh);
-                for (const FaceChange& change : from_.history_.changes_of(collapse)) {
+                for (const FaceChange& change : history_.changes_of(collapse)) {
                     const auto [a, b, c] = mesh.state().faces[change.face].points;
                     const std::vector<Vec3>& at = from_.surface_.points;
                     if ((nearest_on_triangle(place, at[a], at[b], at[c]) - place).norm() * combined.unit_m <
@@ -166,7 +175,9 @@ private:
     }
 
     const Simplifier& from_;
+    const CollapseHistory& history_;
     const std::vector<Collapse>& collapses_;
+    RebakedPieces is_rebaked_;
     const LodGoal& goal_;
     const PictureJudge& judge_;
     double floor_;
@@ -176,6 +187,7 @@ private:
     std::vector<std::uint32_t> undone_;
     int patch_rounds_ = 0;
     int moves_forward_ = 0;
+    bool has_pictured_ = false;
     bool is_settled_ = false;  ///< The shape has been measured, which costs too much to go forward again.
 };
 
@@ -192,25 +204,37 @@ Simplifier::Simplifier(const SimplifyInput& input, std::vector<LodGoal> goals)
       combined_(combine_meshes(working_, input.locks_border)),
       surface_(surface_of(combined_)) {
     if (combined_.faces.empty()) return;
-    std::vector<CollapsePhase> phases;
-    phases.reserve(goals.size());
     for (const LodGoal& goal : goals) {
-        phases.push_back({static_cast<float>(goal.size_px * combined_.unit_m / input.size_m),
-                          static_cast<float>(goal.shape_m / combined_.unit_m), goal.triangles,
-                          hopeless_factor * mean_squared_error(goal.psnr_db)});
+        phases_.push_back({static_cast<float>(goal.size_px * combined_.unit_m / input.size_m),
+                           static_cast<float>(goal.shape_m / combined_.unit_m), goal.triangles,
+                           hopeless_factor * mean_squared_error(goal.psnr_db)});
     }
     samples_ = sample_surface(combined_, bvh_);
     is_immovable_ = find_immovable(combined_);
-    history_ = collapse_edges(combined_, samples_, bvh_, phases, true);
     shape_.emplace(input.source, working_, input.quantized.error_m, input.size_m);
+}
+
+RebakedPieces Simplifier::rebaked_pieces(bool is_rebaked) const {
+    RebakedPieces pieces;
+    for (const CombinedMesh::Piece& piece : combined_.pieces)
+        pieces.push_back(is_rebaked && input_.is_rebaked[piece.primitive->material + 1]);
+    return pieces;
+}
+
+const CollapseHistory& Simplifier::history(bool is_rebaked) const {
+    return histories_.get(is_rebaked, [&] {
+        return shape_ ? collapse_edges(combined_, samples_, bvh_, phases_, rebaked_pieces(is_rebaked))
+                      : CollapseHistory();
+    });
 }
 
 double Simplifier::estimate_error(std::size_t tier) const {
     // The estimate does not know what fitting will win back.
     constexpr double fitted_share = 0.5;
-    return !shape_ || history_.phase_ends[tier] == 0
+    const CollapseHistory& kept = history(false);
+    return !shape_ || kept.phase_ends[tier] == 0
                ? 0
-               : fitted_share * std::max(history_.collapses[history_.phase_ends[tier] - 1].error, 0.0);
+               : fitted_share * std::max(kept.collapses[kept.phase_ends[tier] - 1].error, 0.0);
 }
 
 SimplifiedLod Simplifier::find_lod(std::size_t tier, const LodGoal& goal, double floor_db,

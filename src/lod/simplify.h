@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/once_map.h"
 #include "lod/collapse.h"
 #include "lod/picture_check.h"
 #include "lod/shape_check.h"
@@ -15,6 +16,9 @@ struct LodGoal {
     double shape_m = 0;
     double psnr_db = 0;
     double worst_patch = 1;
+    bool is_rebaked = false;
+    bool may_pass_tier = false;                 ///< It may use the collapses that were made for lighter tiers.
+    std::uint64_t most_triangles = UINT64_MAX;  ///< A search that needs more gives up.
 };
 
 /// A model's meshes, rounded as they will be stored, with all that is known of how they are drawn.
@@ -26,6 +30,7 @@ struct SimplifyInput {
     double size_m = 1;
     double dense_triangles = 0;  ///< A source with many more is first thinned to about this many.
     bool locks_border = false;
+    std::vector<bool> is_rebaked;  ///< For no material, and then for each: whether a rebaked LOD gives it new UVs.
 };
 
 struct SimplifiedLod {
@@ -41,7 +46,7 @@ SimplifiedLod unsimplified(const Quantized& quantized, const std::vector<MeshIns
 /// Draws some meshes as the LOD would show them, and finds faults beyond the goal's worst patch.
 using PictureJudge = std::function<PictureCheck::Verdict(const std::vector<Mesh>& meshes)>;
 
-/// Collapses a model once for all its tiers, and then finds each one's LOD in that history.
+/// Collapses a model once for all its tiers, and then finds each one's LOD in that history. Rebaked LODs have a second.
 class Simplifier {
 public:
     /// `goals` run from the best tier to the lightest. The input's members must outlive it.
@@ -52,11 +57,17 @@ public:
     [[nodiscard]] SimplifiedLod find_lod(std::size_t tier, const LodGoal& goal, double floor_db,
                                          const PictureJudge& judge) const;
 
+    /// Does now what the first such `find_lod` would, while other threads are free to help.
+    void collapse(bool is_rebaked) const { std::ignore = history(is_rebaked); }
+
     /// A rough guess at the mean squared error of the picture at a tier's target, with perfect textures.
     [[nodiscard]] double estimate_error(std::size_t tier) const;
 
 private:
     friend class LodSearch;
+
+    [[nodiscard]] RebakedPieces rebaked_pieces(bool is_rebaked) const;
+    [[nodiscard]] const CollapseHistory& history(bool is_rebaked) const;
 
     SimplifyInput input_;
     std::vector<double> bound_shares_;
@@ -67,7 +78,8 @@ private:
     Bvh bvh_{surface_};
     SampledSurface samples_;
     std::vector<bool> is_immovable_;
-    CollapseHistory history_;
+    std::vector<CollapsePhase> phases_;
+    mutable OnceMap<bool, CollapseHistory> histories_;
     std::optional<ShapeCheck> shape_;
 };
 

@@ -12,9 +12,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AppearanceScore, psnr_db, worst_patch)
 static void from_json(const Json& json, std::optional<AppearanceScore>& score) {
     if (!json.is_null()) score = json.get<AppearanceScore>();
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LodReport, tier, path, cost, triangle_target, stopped_short, error, appearance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LodReport, tier, path, cost, triangle_target, stopped_short, error, appearance,
+                                   rebaked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetReport, id, source, rungs, animations_bytes, sprite_bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestLod, tier, path, bytes, triangles, error, json_bytes, appearance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestLod, tier, path, bytes, triangles, error, json_bytes, appearance, is_rebaked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestSprite, path, sheets, portrait, icon, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestAsset, source_path, source_hash, sidecar, animations, models,
                                    animations_json_bytes, sprite, is_flattened, keep, rules)
@@ -37,6 +38,7 @@ Hasher recipe_key(const Source& source, const Recipe& recipe) {
         .add(recipe.embed_clips)
         .add(recipe.effort)
         .add(recipe.sprite.has_value());
+    key.add(recipe.rebake.has_value()).add(recipe.rebake.value_or(Rebake::never));
     key.add(recipe.keep ? to_json_text(*recipe.keep) : "");
     for (const Tier& tier : recipe.tiers) key.add(tier.id);
     return key;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "contract/anchors.h"
 #include "model/test_poses.h"
+#include "rebake/atlas_plan.h"
 #include "verify/checks.h"
 
 namespace shipshape {
@@ -82,6 +83,15 @@ Problems describe_misses(std::span<const EncodedLod> lods, const Recipe& recipe)
     for (std::size_t i = 0; i < lods.size(); ++i) {
         const Tier& tier = recipe.tiers[i];
         const AppearanceScore& score = lods[i].report.appearance;
+        if (const std::uint64_t bytes = lods[i].report.cost.bytes; tier.max_bytes > 0 && bytes > tier.max_bytes) {
+            warnings.push_back(
+                {"", "over-budget",
+                 fmt::format(
+                     "tier {} has {} bytes, and its bounds allow no LOD within its budget of {}; verify will fail it",
+                     tier.id, grouped(bytes), grouped(tier.max_bytes)),
+                 fmt::format(R"(raise "maxBytes" or lower "appearance" in shipshape.json{})",
+                             recipe.rebake ? "" : ", or build with --rebake")});
+        }
         if (meets(score, tier)) continue;
         warnings.push_back(
             {"", "appearance-missed",
@@ -94,6 +104,19 @@ Problems describe_misses(std::span<const EncodedLod> lods, const Recipe& recipe)
                  std::clamp(std::ceil(10 * score.worst_patch) / 10, tier.worst_patch, 1.0))});
     }
     return warnings;
+}
+
+Problems suggest_rebaking(const Normalized& input, const Recipe& recipe) {
+    const Model& model = input.master.model;
+    if (recipe.rebake || recipe.textures == Textures::keep ||
+        recipe.tiers.back().id == input.master.conventions.tiers.front().id ||
+        !is_worth_rebaking(model, plan_atlases(model, input.image_uses)))
+        return {};
+    return {
+        {"", "would-gain-by-rebaking",
+         "it has many small UV islands or dense vertex colours, so its lighter LODs are likely to gain by new UVs and "
+         "maps",
+         R"(build with --rebake; or, if your game puts its own textures on it, set "rebake": false in shipshape.json)"}};
 }
 
 }  // namespace shipshape

@@ -13,4 +13,7 @@ AssetRecord describe_source(const Source& source, const SourceFiles& files, cons
 /// Of the LODs that miss their bounds.
 Problems describe_misses(std::span<const EncodedLod> lods, const Recipe& recipe);
 
+/// Names the flag, for a model that would gain by it and whose settings say nothing of it.
+Problems suggest_rebaking(const Normalized& input, const Recipe& recipe);
+
 }  // namespace shipshape

@@ -40,6 +40,10 @@ double rounded_up(double share) {
 
 }  // namespace
 
+std::uint64_t file_bytes(Model lod, Target target) {
+    return write_glb(for_target(std::move(lod), target), compression_for(target)).size();
+}
+
 std::vector<EncodedLod> encode_lods(std::vector<Lod> lods, const std::optional<Blob>& animations, const Master& master,
                                     Target target) {
     std::vector<EncodedLod> encoded(lods.size());
@@ -54,7 +58,8 @@ std::vector<EncodedLod> encode_lods(std::vector<Lod> lods, const std::optional<B
                        .cost = {glb.size(), written.triangles, written.geometry_bytes + texture_gpu_bytes(model)},
                        .triangle_target = lod.triangle_target,
                        .error = rounded_up(lod.error),
-                       .appearance = lod.appearance}};
+                       .appearance = lod.appearance,
+                       .rebaked = lod.is_rebaked}};
     });
     for (std::size_t i = 1; i < encoded.size(); ++i) {
         const LodReport& above = encoded[i - 1].report;
@@ -64,6 +69,7 @@ std::vector<EncodedLod> encode_lods(std::vector<Lod> lods, const std::optional<B
         encoded[i].glb = encoded[i - 1].glb;
         own.cost = above.cost;
         own.error = above.error;
+        own.rebaked = above.rebaked;
         own.appearance = above.appearance;
     }
     for (auto& [glb, report] : encoded) report.stopped_short = 10 * report.cost.triangles > 11 * report.triangle_target;

@@ -73,15 +73,18 @@ void visit_lod(auto& lod, auto& archive) {
     archive.plain(lod.triangle_target);
     archive.plain(lod.error);
     archive.plain(lod.appearance);
+    archive.plain(lod.is_rebaked);
     auto& model = lod.model;
     for (auto& mesh : model.meshes) {
         for (auto& primitive : mesh.primitives) {
+            archive.plain(primitive.material);
             archive.list(primitive.indices);
             visit_streams(primitive.attributes, archive);
             archive.count(primitive.morphs);
             for (auto& morph : primitive.morphs) visit_streams(morph, archive);
         }
     }
+    archive.count(model.materials);
     for (auto& material : model.materials) archive.material(material);
     archive.count(model.samplers);
     for (auto& sampler : model.samplers) archive.list(sampler);

@@ -3,6 +3,7 @@
 #include "lod/simplify.h"
 #include "pipeline/lod_stage.h"
 #include "pipeline/source_images.h"
+#include "rebake/rebaker.h"
 
 namespace shipshape {
 
@@ -10,31 +11,29 @@ namespace shipshape {
 struct LodPlan {
     std::vector<MeshInstances> instances;
     std::vector<WorldPose> view_poses;
-    std::vector<LodGoal> goals;  ///< For each tier of the conventions, down to the lightest that is built.
+    std::vector<LodGoal> goals;  ///< For each tier of the conventions, down to the lightest that is needed.
     std::uint64_t triangles = 0;
 };
 
 LodPlan plan_lods(const Master& master, const Recipe& recipe);
+
+constexpr int most_thrift = 6;
+
+struct LodJob {
+    std::size_t place = 0;  ///< Of its tier, in the recipe.
+    int thrift = 0;         ///< Each step gives up more of what lies above the tier's bounds, for fewer bytes.
+};
 
 /// What all the tiers of one asset share. Its arguments must outlive it, and any thread may call it.
 class LodMaker {
 public:
     LodMaker(const Normalized& input, const LodPlan& plan, const Recipe& recipe, BuildContext& context);
 
-    /// For the tier at this place in the recipe.
-    Lod make(std::size_t place);
+    /// With the source's UVs, or rebaked: whichever the recipe says, or wins.
+    Lod make(LodJob job);
 
 private:
-    /// A LOD's images: as files, and as they are drawn.
-    struct TierImages {
-        std::vector<Image> images;
-        SceneTextures drawn;
-        double error = 0;
-    };
-
-    [[nodiscard]] std::size_t phase_of(std::size_t place) const;
-    TierImages choose_textures(std::size_t place, const std::function<void(TextureGoal&)>& adjust);
-    Lod with_meshes(std::size_t place, const PictureCheck& check, const TierImages& textures);
+    friend class TierMaker;
 
     const Master& master_;
     const LodPlan& plan_;
@@ -43,7 +42,9 @@ private:
     Quantized quantized_;
     SourceImages images_;
     PicturedSource source_;
+    std::vector<AtlasPlan> atlases_;
     std::optional<Simplifier> simplifier_;
+    std::optional<Rebaker> rebaker_;
 };
 
 }  // namespace shipshape

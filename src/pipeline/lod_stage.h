@@ -11,9 +11,15 @@ struct Lod {
     std::uint64_t triangle_target = 0;
     double error = 0;  ///< As a share of the bounding diagonal.
     AppearanceScore appearance;
+    bool is_rebaked = false;
 };
 
-/// Each tier's meshes and images, within its bounds of shape and appearance, unless the cache has them.
-std::vector<Lod> build_lods(const Normalized& input, const Recipe& recipe, BuildContext& context);
+/// The clips that each LOD's file will hold. They are asked for only where a tier has a budget.
+using EmbeddedClips = std::function<const std::vector<Clip>&()>;
+
+/// Each tier's meshes and images, within its bounds of shape and appearance, and within its budget of bytes if those
+/// allow. The cache may have them.
+std::vector<Lod> build_lods(const Normalized& input, const Recipe& recipe, const EmbeddedClips& clips,
+                            BuildContext& context);
 
 }  // namespace shipshape

@@ -29,7 +29,7 @@ BuiltAsset name_files(AssetRecord record, AssetFiles files) {
     for (auto& [glb, lod] : files.lods) {
         lod.path = add_file(built, fmt::format("{}.{}", report.id, lod.tier), glb, "glb");
         listing.models.push_back({lod.tier, lod.path, lod.cost.bytes, lod.cost.triangles, lod.error,
-                                  read_glb_lengths(glb.view()).json, lod.appearance});
+                                  read_glb_lengths(glb.view()).json, lod.appearance, lod.rebaked});
         report.rungs.push_back(lod);
     }
     if (files.sprite) {

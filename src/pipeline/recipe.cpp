@@ -34,6 +34,8 @@ Recipe choose_recipe(const Settings& settings, const BuildOptions& options) {
                  is_godot ? "stock Godot refuses AVIF, and draws KTX2 too dark" : "core glTF has only PNG and JPEG"),
              is_godot ? "use --textures webp, core or keep" : "use --textures core or keep");
     }
+    recipe.rebake = settings.rebake;
+    if (options.rebake && !settings.rebake) recipe.rebake = Rebake::if_better;
     recipe.effort = options.effort.value_or(settings.effort);
     if (settings.flatten.value_or(options.flatten)) {
         std::set<std::string> keep(settings.keep.begin(), settings.keep.end());

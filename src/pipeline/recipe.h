@@ -17,6 +17,7 @@ struct Recipe {
     std::vector<Tier> tiers;  ///< From best to lightest.
     bool embed_clips = false;
     bool locks_border = false;
+    std::optional<Rebake> rebake;  ///< Unset when nobody has said.
     Effort effort = Effort::usual;
     std::optional<std::vector<std::string>> keep;  ///< Set when it is to be flattened: sorted, and each once.
     std::optional<SpriteLook> sprite;

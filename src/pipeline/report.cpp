@@ -17,7 +17,8 @@ OrderedJson asset_entry(const AssetReport& asset) {
         model.update({{"triangleTarget", lod.triangle_target},
                       {"stoppedShort", lod.stopped_short},
                       {"error", lod.error},
-                      {"appearance", to_json(lod.appearance)}});
+                      {"appearance", to_json(lod.appearance)},
+                      {"rebaked", lod.rebaked}});
         models.push_back(std::move(model));
     }
     return {{"cached", asset.cached},

@@ -1,5 +1,6 @@
 #include "pipeline/stages.h"
 
+#include "base/once_map.h"
 #include "pipeline/clip_stage.h"
 #include "pipeline/describe_stage.h"
 #include "pipeline/naming_stage.h"
@@ -17,20 +18,22 @@ BuiltAsset run_stages(const Source& source, const SourceFiles& files, const Reci
     const Blob sidecar = blob_of(to_pretty_text(to_sidecar(master.model, master.unit, clip_plan.layout)));
 
     std::vector<Lod> lods;
-    BuiltClips clips;
+    Lazy<BuiltClips> clips([&] { return build_clips(master, clip_plan, recipe); });
     std::optional<SpriteSet> sprite;
     in_parallel({
-        [&] { lods = build_lods(input, recipe, context); },
-        [&] { clips = build_clips(master, clip_plan, recipe); },
+        [&] { lods = build_lods(input, recipe, [&]() -> const auto& { return clips.get().embedded; }, context); },
+        [&] { clips.get(); },
         [&] {
             if (recipe.sprite) sprite = bake_sprite(master.model, master.unit, master.conventions, *recipe.sprite);
         },
     });
 
-    for (Lod& lod : lods) lod.model.clips = clips.embedded;
-    std::vector<EncodedLod> encoded = encode_lods(std::move(lods), clips.file, master, recipe.target);
+    for (Lod& lod : lods) lod.model.clips = clips.get().embedded;
+    std::vector<EncodedLod> encoded = encode_lods(std::move(lods), clips.get().file, master, recipe.target);
     add_problems(record.warnings, describe_misses(encoded, recipe), "");
-    return name_files(std::move(record), {sidecar, std::move(encoded), clips.file, clip_plan.owner, std::move(sprite)});
+    add_problems(record.warnings, suggest_rebaking(input, recipe), "");
+    return name_files(std::move(record),
+                      {sidecar, std::move(encoded), clips.get().file, clip_plan.owner, std::move(sprite)});
 }
 
 }  // namespace shipshape

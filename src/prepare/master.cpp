@@ -8,6 +8,7 @@
 #include "edit/attach_clips.h"
 #include "edit/check_images.h"
 #include "edit/empty_pivots.h"
+#include "edit/extras.h"
 #include "edit/fix.h"
 #include "edit/place.h"
 #include "gltf/read.h"
@@ -37,6 +38,7 @@ void warn_of_unused_settings(const Model& model, const Conventions& conventions,
 Master make_master(Model model, const Settings& settings, const Package* package) {
     Master master{.model = std::move(model), .conventions = settings.conventions, .keep = settings.keep};
     master.warnings = fix_model(master.model);
+    drop_extras(master.model, settings.drop_extras);
     if (!settings.cuts.empty()) {
         const SplitPlan plan = plan_split(master.model, master.conventions, settings.cuts, false);
         apply_split(master.model, master.conventions, plan);

@@ -9,7 +9,7 @@ namespace shipshape {
 namespace {
 
 /// The best LOD may lose this much to the usual formats, at either size.
-constexpr double close_up_loss_db = 1.1;
+constexpr double close_up_loss_db = 1.4;
 /// Rounding and what is not drawn here keep any LOD under about this score.
 constexpr double highest_db = 52;
 /// A map that is seen in less of the picture than this is not judged by it.
@@ -17,17 +17,27 @@ constexpr double least_share = 0.02;
 /// No map is made smaller if the part of the picture that reads it would score under this.
 constexpr double least_own_db = 29;
 
-// Until a KTX2 is encoded, its bytes for each texel, and its error as a multiple of that of `simulate_etc1s`.
-constexpr double etc1s_texel_bytes = 0.17;
-constexpr double uastc_texel_bytes = 1.1;
-constexpr double etc1s_loss = 1.8;
-constexpr double uastc_loss = 0.1;
+/// What is expected of a KTX2 until it is encoded.
+struct CodecEstimate {
+    ImageCodec codec;
+    double texel_bytes;
+    double loss;  ///< As a multiple of that of `simulate_etc1s`.
+};
+constexpr std::array<CodecEstimate, 3> codec_estimates{{{ImageCodec::ktx2_etc1s, 0.17, 1.7},
+                                                        {ImageCodec::ktx2_fine_etc1s, 0.26, 1.25},
+                                                        {ImageCodec::ktx2_uastc, 1.1, 0.1}}};
+
+/// Single samples show more error than the pixels of a whole picture do, in which samples average out.
+constexpr double averaged_share = 0.7;
+/// With more images than this, changes to two at once are not tried.
+constexpr std::size_t most_paired_images = 6;
 
 struct Option {
     ImageFormat format;
     std::array<double, 2> errors{};  ///< For each probe.
     double bytes = 0;
     bool is_oversize = false;
+    bool is_constant = false;
     std::optional<Blob> file;  ///< Until this is set, the figures are estimates.
     std::shared_ptr<const MipmappedTexture> drawn;
 };
@@ -77,7 +87,8 @@ private:
     void add_options(std::size_t index, int side, bool is_oversize) {
         const ImageToChoose& image = images_[index];
         const auto is_listed = [&](const Option& other) {
-            return image.encoder->extent(other.format) == image.encoder->extent({side, image.usual.codec});
+            return !other.is_constant &&
+                   image.encoder->extent(other.format) == image.encoder->extent({side, image.usual.codec});
         };
         if (std::ranges::any_of(options_[index], is_listed)) return;
         Option usual{.format = {side, image.usual.codec}, .is_oversize = is_oversize};
@@ -96,17 +107,18 @@ private:
                   measured[is_simulated ? 1 : 0]);
         }
         const auto [width, height] = image.encoder->extent(usual.format);
-        for (const ImageCodec one :
-             {codec, codec == ImageCodec::ktx2_etc1s ? ImageCodec::ktx2_uastc : ImageCodec::ktx2_etc1s}) {
-            if (one != codec && image.usual.codec != ImageCodec::ktx2_auto) break;
+        std::array estimates = codec_estimates;
+        std::ranges::stable_partition(estimates, [&](const CodecEstimate& one) { return one.codec == codec; });
+        for (const CodecEstimate& one : estimates) {
+            const bool is_named =
+                one.codec == codec || (one.codec == ImageCodec::ktx2_fine_etc1s && codec == ImageCodec::ktx2_etc1s);
+            if (!is_named && image.usual.codec != ImageCodec::ktx2_auto) continue;
             Option& option = options_[index].emplace_back(usual);
-            const bool is_etc1s = one == ImageCodec::ktx2_etc1s;
-            option.format.codec = one;
-            option.bytes = 300 + (width * height * (is_etc1s ? etc1s_texel_bytes : uastc_texel_bytes));
+            option.format.codec = one.codec;
+            option.bytes = 300 + (width * height * one.texel_bytes);
             for (std::size_t i = 0; i < 2; ++i)
                 option.errors[i] =
-                    measured[0].errors[i] + (std::max(measured[1].errors[i] - measured[0].errors[i], 0.0) *
-                                             (is_etc1s ? etc1s_loss : uastc_loss));
+                    measured[0].errors[i] + (std::max(measured[1].errors[i] - measured[0].errors[i], 0.0) * one.loss);
         }
     }
 
@@ -115,9 +127,15 @@ private:
         add_options(index, image.usual.longest_side, false);
         if (image.drawn != nullptr) shares_[index] = goal_.probes[0]->share_of(image.drawn);
         if (shares_[index] < least_share) options_[index].resize(1);
+        if (image.constant && shares_[index] >= least_share) {
+            Option none{.bytes = -image.vertex_bytes, .is_constant = true, .file = Blob(), .drawn = image.constant};
+            probe(index, image.constant, none);
+            if (none.errors[0] <= image.most_constant_error) options_[index].push_back(none);
+        }
         if (shares_[index] < least_share || !goal_.may_resize || image.encoder->is_palette()) return;
         const auto [width, height] = image.encoder->extent(image.usual);
-        if (std::max(width, height) >= 64) add_options(index, std::max(width, height) / 8 * 4, false);
+        for (int i = 0, side = std::max(width, height); i < goal_.halvings && side >= 64; ++i)
+            add_options(index, side = side / 8 * 4, false);
     }
 
     Option totals() {
@@ -143,8 +161,9 @@ private:
             cost_db += level_db(sum.errors[i]) - level_db(usual_.errors[i]) > close_up_loss_db ? 1000 : 0;
         for (std::size_t image = 0; image < images_.size(); ++image) {
             const Option& option = picked(image);
-            const bool is_worse = option.errors[0] > std::max(options_[image][0].errors[0],
-                                                              shares_[image] * mean_squared_error(least_own_db));
+            const bool is_worse =
+                !option.is_constant && option.errors[0] > std::max(options_[image][0].errors[0],
+                                                                   shares_[image] * mean_squared_error(least_own_db));
             cost_db += (is_worse ? 1000 : 0) + (option.is_oversize ? 3 : 0);
         }
         return cost_db;
@@ -164,19 +183,27 @@ private:
         }
     }
 
+    /// One image's loss may be made good by another's gain, so where there are few, pairs are tried too.
     bool take_best_change() {
         double least = cost() - 1e-3;
         std::optional<std::vector<std::size_t>> best;
-        for (std::size_t image = 0; image < images_.size(); ++image) {
-            const std::size_t before = picks_[image];
-            for (picks_[image] = 0; picks_[image] < options_[image].size(); ++picks_[image]) {
-                if (const double one = cost(); one < least) {
-                    least = one;
-                    best = picks_;
-                }
+        const auto for_each_change = [&](std::size_t first, const auto& visit) {
+            for (std::size_t image = first; image < images_.size(); ++image) {
+                const std::size_t before = picks_[image];
+                for (picks_[image] = 0; picks_[image] < options_[image].size(); ++picks_[image]) visit(image);
+                picks_[image] = before;
             }
-            picks_[image] = before;
-        }
+        };
+        const auto weigh = [&](std::size_t) {
+            if (const double one = cost(); one < least) {
+                least = one;
+                best = picks_;
+            }
+        };
+        for_each_change(0, [&](std::size_t image) {
+            weigh(image);
+            if (images_.size() <= most_paired_images) for_each_change(image + 1, weigh);
+        });
         if (best) picks_ = *best;
         return best.has_value();
     }
@@ -204,7 +231,7 @@ double TextureProbe::error(const MipmappedTexture* original,
     }
     PictureDifference sum;
     for (const ReferenceView& view : reference_) sum += compare(view.picture, draw_picture(scene, posed_, view.shot));
-    return sum.mean_squared_error();
+    return averaged_share * sum.mean_squared_error();
 }
 
 double TextureProbe::share_of(const MipmappedTexture* texture) const {

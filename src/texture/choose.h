@@ -31,12 +31,16 @@ struct ImageToChoose {
     const MipmappedTexture* drawn =
         nullptr;  ///< As the probes' scene has it; null for one that the pictures do not show.
     bool is_srgb = false;
-    ImageFormat usual;  ///< What its tier and its kind suggest.
+    ImageFormat usual;                                 ///< What its tier and its kind suggest.
+    std::shared_ptr<const MipmappedTexture> constant;  ///< If it may be left out, what is drawn then.
+    double most_constant_error = 0;
+    double vertex_bytes = 0;  ///< What else goes with it.
 };
 
 struct TextureGoal {
     std::vector<const TextureProbe*>
-        probes;  ///< At the size at which the LOD is shown; and for the best, at twice that.
+        probes;        ///< At the size at which the LOD is shown; and for the best, at twice that.
+    int halvings = 1;  ///< How many smaller sizes are tried.
     bool may_resize = true;
     bool may_outgrow = true;  ///< Their tier, to hold `most_error`.
     bool serves_close_ups = false;
@@ -48,7 +52,7 @@ struct TextureGoal {
 };
 
 struct ChosenImages {
-    std::vector<Blob> files;
+    std::vector<Blob> files;                                     ///< Empty for one that is left out.
     std::vector<std::shared_ptr<const MipmappedTexture>> drawn;  ///< Each decoded again; null where it is not shown.
     double error = 0;
 };

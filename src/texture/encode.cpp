@@ -63,14 +63,14 @@ std::optional<Blob> reusable(const Blob& source, const ImageUse& use, ImageCodec
 }  // namespace
 
 bool is_ktx2(ImageCodec codec) {
-    return codec == ImageCodec::ktx2_auto || codec == ImageCodec::ktx2_etc1s || codec == ImageCodec::ktx2_uastc;
+    return codec <= ImageCodec::ktx2_uastc;
 }
 
 ImageEncoder::ImageEncoder(Blob source, Pixels pixels, ImageUse use, const UvTriangles& islands, Effort effort)
     : source_(std::move(source)), use_(use), effort_(effort), whole_(extent_of(pixels)) {
     if (use.alpha == AlphaUse::unused) make_opaque(pixels);
     if (use.alpha != AlphaUse::unused && is_opaque(pixels)) use_.alpha = AlphaUse::unused;
-    is_palette_ = shipshape::is_palette(pixels, use.nearest);
+    is_palette_ = source_.size() > 0 && shipshape::is_palette(pixels, use.nearest);
     if (use_.alpha == AlphaUse::cutout || use_.alpha == AlphaUse::blend) spread_visible_color(pixels, use_);
     is_hurt_by_etc1s_ = hurt_by_shared_chroma(pixels, 4) ||
                         (use_.alpha == AlphaUse::cutout && outline_share(pixels, use_.cutoff) > fine_outline_share);
@@ -118,7 +118,9 @@ Bytes ImageEncoder::encode_flat(const Pixels& pixels, ImageCodec codec) const {
     if (codec == ImageCodec::avif)
         return encode_avif(pixels,
                            {.quality = srgb ? 70 : 80, .lossless = is_palette_, .srgb = srgb, .effort = effort_});
-    if (file_kind(source_.view()) != FileKind::jpeg) return encode_png(pixels);
+    const bool may_be_jpeg =
+        source_.size() == 0 ? use_.alpha == AlphaUse::unused : file_kind(source_.view()) == FileKind::jpeg;
+    if (!may_be_jpeg) return encode_png(pixels);
     return encode_jpeg(pixels, {.full_chroma = hurt_by_shared_chroma(pixels, 2)});
 }
 
@@ -143,8 +145,9 @@ const Blob& ImageEncoder::encode(const ImageFormat& format) {
     return files_.get({extent(format), format.codec}, [&] {
         if (reuses_source(format)) return *reusable(source_, use_, format.codec);
         const ImageCodec codec = usual(format.codec);
-        if (codec == ImageCodec::ktx2_etc1s)
-            return Blob(encode_etc1s_ktx2(levels(format), use_.role == TextureRole::color, effort_));
+        if (codec == ImageCodec::ktx2_etc1s || codec == ImageCodec::ktx2_fine_etc1s)
+            return Blob(encode_etc1s_ktx2(levels(format), use_.role == TextureRole::color, effort_,
+                                          codec == ImageCodec::ktx2_fine_etc1s));
         return Blob(is_ktx2(codec) ? encode_uastc({format.longest_side, codec})
                                    : encode_flat(*levels(format).front(), codec));
     });

@@ -9,10 +9,11 @@ namespace shipshape {
 enum class ImageCodec : std::uint8_t {
     ktx2_auto,  ///< ETC1S, but UASTC where ETC1S would visibly hurt, and PNG for a small palette that both would.
     ktx2_etc1s,
+    ktx2_fine_etc1s,  ///< With larger codebooks.
     ktx2_uastc,
     webp,
     avif,
-    core,  ///< What core glTF allows: JPEG for a JPEG source, else PNG.
+    core,  ///< What core glTF allows: JPEG for a JPEG source or an opaque bake, else PNG.
 };
 
 /// One way to ship an image.

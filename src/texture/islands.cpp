@@ -3,21 +3,6 @@
 namespace shipshape {
 namespace {
 
-/// False when they reach outside the image.
-bool add_triangles(const Primitive& primitive, const TextureSlot& slot, UvTriangles& triangles) {
-    constexpr float slack = 0.01F;
-    const Attribute* uvs = find(primitive.attributes, "TEXCOORD_" + std::to_string(slot.uv_set));
-    if (uvs == nullptr || primitive.topology != Topology::triangles) return false;
-    const Eigen::AffineCompact2f transform = to_matrix(slot.transform);
-    for (std::size_t i = 0; i < primitive.indices.size(); ++i) {
-        if (i % 3 == 0) triangles.emplace_back();
-        const Eigen::Vector2f& uv = triangles.back()[i % 3] =
-            transform * Eigen::Vector2f(uvs->at(primitive.indices[i]).data());
-        if (!uv.allFinite() || uv.minCoeff() < -slack || uv.maxCoeff() > 1 + slack) return false;
-    }
-    return true;
-}
-
 /// Row by row, every texel that a bilinear sample of the triangle can touch. Whole numbers are texels' centres.
 void mark_triangle(const std::array<Eigen::Vector2f, 3>& corners, int width, int height, Bytes& marks) {
     const auto [top, bottom] = std::minmax({corners[0].y(), corners[1].y(), corners[2].y()});
@@ -47,6 +32,20 @@ void mark_triangle(const std::array<Eigen::Vector2f, 3>& corners, int width, int
 
 }  // namespace
 
+bool add_uv_triangles(const Primitive& primitive, const TextureSlot& slot, UvTriangles& triangles) {
+    constexpr float slack = 0.01F;
+    const Attribute* uvs = find(primitive.attributes, "TEXCOORD_" + std::to_string(slot.uv_set));
+    if (uvs == nullptr || primitive.topology != Topology::triangles) return false;
+    const Eigen::AffineCompact2f transform = to_matrix(slot.transform);
+    for (std::size_t i = 0; i < primitive.indices.size(); ++i) {
+        if (i % 3 == 0) triangles.emplace_back();
+        const Eigen::Vector2f& uv = triangles.back()[i % 3] =
+            transform * Eigen::Vector2f(uvs->at(primitive.indices[i]).data());
+        if (!uv.allFinite() || uv.minCoeff() < -slack || uv.maxCoeff() > 1 + slack) return false;
+    }
+    return true;
+}
+
 bool has_changing_uvs(const Model& model) {
     const auto moves_uvs = [](const Attributes& morph) {
         return std::ranges::any_of(morph, [](const Attribute& stream) { return stream.name.starts_with("TEXCOORD_"); });
@@ -68,7 +67,7 @@ UvTriangles triangles_reading(const Model& model, int image) {
         for (const Primitive& primitive : mesh.primitives) {
             if (primitive.material < 0) continue;
             for (const TextureSlot& slot : model.materials[primitive.material].slots) {
-                if (model.textures[slot.texture].image == image && !add_triangles(primitive, slot, triangles))
+                if (model.textures[slot.texture].image == image && !add_uv_triangles(primitive, slot, triangles))
                     return {};
             }
         }

@@ -12,6 +12,9 @@ using UvTriangles = std::vector<std::array<Eigen::Vector2f, 3>>;
 /// clip or a morph target that moves them.
 bool has_changing_uvs(const Model& model);
 
+/// Adds those of one primitive. False when they reach outside the image, or it has no such UVs.
+bool add_uv_triangles(const Primitive& primitive, const TextureSlot& slot, UvTriangles& triangles);
+
 /// Empty when any part of the image may show: it is tiled, or the UVs may change.
 UvTriangles triangles_reading(const Model& model, int image);
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "contract/hubs.h"
 #include "contract/joint_json.h"
+#include "edit/extras.h"
 #include "geometry/weld.h"
 #include "image/image.h"
 
@@ -38,6 +39,27 @@ void advise_on_budgets(const Master& master, Problems& advice) {
     advice.push_back(
         {"", "large-textures", fmt::format("textures are larger than {}: {}", side, some_of(large)),
          fmt::format("bake them at {}, where you can judge the loss; until then, build scales them down", side)});
+}
+
+void advise_on_extras(const Model& model, Problems& advice) {
+    constexpr std::size_t heavy_bytes = 4000;
+    constexpr std::size_t most_named = 8;
+    std::vector<std::pair<std::size_t, std::string>> heaviest;
+    std::size_t total = 0;
+    for (const auto& [key, bytes] : weigh_extras(model)) total += heaviest.emplace_back(bytes, key).first;
+    if (total < heavy_bytes) return;
+    std::ranges::sort(heaviest, std::greater());
+    std::vector<std::string> sizes;
+    Json keys;
+    for (const auto& [bytes, key] : heaviest) {
+        if (!keys.empty() && (20 * bytes < total || keys.size() == most_named)) break;
+        sizes.push_back(fmt::format("{} ({})", key, byte_size(bytes)));
+        keys.push_back(key);
+    }
+    advice.push_back(
+        {"", "heavy-extras",
+         fmt::format("its extras add {} to every LOD, most of it in {}", byte_size(total), fmt::join(sizes, ", ")),
+         R"(if your game does not read them, add to shipshape.json: "dropExtras": )" + to_json_text(keys)});
 }
 
 void advise_on_placement(const Box& bounds, Problems& advice) {
@@ -134,6 +156,7 @@ Problems authoring_advice(const Master& master, const std::string& id, const std
     advise_on_likely_parts(master, advice);
     advise_on_clips(master, id, advice);
     advise_on_budgets(master, advice);
+    advise_on_extras(master.model, advice);
     advise_on_placement(master.unit.bounds, advice);
     advise_on_edges(master.model, advice);
     return advice;

@@ -70,6 +70,17 @@ void check_listing(const ManifestLod& listed, const Conventions& conventions, Sh
         findings.fail("manifest-wrong", fmt::format("there is no tier {}", listed.tier), rebuild);
 }
 
+void check_budget(int id, const Conventions& conventions, ShippedModel& lod) {
+    const Tier* tier = find_tier(conventions, id);
+    if (tier == nullptr || tier->max_bytes == 0 || lod.bytes <= tier->max_bytes) return;
+    Findings(lod.verdict, Producer::shipshape)
+        .fail(
+            "over-budget",
+            fmt::format("it has {} bytes, and the budget of tier {} is {}", grouped(lod.bytes), id,
+                        grouped(tier->max_bytes)),
+            R"(build it again; if build cannot meet the budget, raise "maxBytes" or lower "appearance" in shipshape.json)");
+}
+
 /// As the shipped files have it; as it should be, where they cannot be read.
 ClipLayout shipped_layout(const Master& master, const BuildOutput& output) {
     if (!output.animations || !output.animations->loaded || !output.lods.front().loaded)
@@ -151,6 +162,9 @@ std::vector<FileVerdict> judge_listed(const Master& master, const SourceFiles& f
         lod.stated = distinct[i]->appearance;
         check_freshness(master, lod);
         check_listing(*distinct[i], master.conventions, lod);
+        for (const ManifestLod& user : listed.models) {
+            if (user.path == distinct[i]->path) check_budget(user.tier, master.conventions, lod);
+        }
     });
     if (!listed.animations.empty()) output.animations = fetch_model(store, listed.animations, deep, true);
     const std::optional<Master> flat = run_checks_flattened(master, keep_list_of(listed, master), output);

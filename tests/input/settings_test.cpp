@@ -33,8 +33,8 @@ TEST(SettingsKeys, ChooseHowToBuild) {
     EXPECT_THAT(settings.tiers, ElementsAre(512, 128));
     EXPECT_TRUE(settings.embed_clips && settings.skip);
     EXPECT_EQ(settings.conventions.max_triangles, 900);
-    EXPECT_THAT(*find_tier(settings.conventions, 512), testing::FieldsAre(512, 64, 0.3, 0.07, 27, 0.35, true));
-    EXPECT_THAT(*find_tier(settings.conventions, 256), testing::FieldsAre(256, 256, 0.25, 0.02, 27, 0.35, false));
+    EXPECT_THAT(*find_tier(settings.conventions, 512), testing::FieldsAre(512, 64, 0.3, 0.07, 27, 0.35, true, 0));
+    EXPECT_THAT(*find_tier(settings.conventions, 256), testing::FieldsAre(256, 256, 0.25, 0.02, 27, 0.35, false, 0));
     EXPECT_THAT(settings.conventions.limits, testing::FieldsAre(0.1, 0.2, 3, 0.004, testing::_));
 }
 

@@ -9,6 +9,7 @@ export interface Lod {
   triangles: number;
   error: number;
   appearance: { psnr: number; worstPatch: number };
+  rebaked?: boolean;
 }
 
 export interface Sidecar {

@@ -33,7 +33,8 @@ TEST(ProgressiveMeshes, StayClosedWhicheverCollapsesAreTakenBackAndEndAtTheSourc
     const Surface surface = surface_of(mesh);
     const Bvh bvh(surface);
     const std::array phases{CollapsePhase{64, 0.2F, 20}};
-    const CollapseHistory history = collapse_edges(mesh, sample_surface(mesh, bvh), bvh, phases, true);
+    const CollapseHistory history =
+        collapse_edges(mesh, sample_surface(mesh, bvh), bvh, phases, RebakedPieces(mesh.pieces.size()));
     ASSERT_GT(history.collapses.size(), 150);
 
     std::mt19937 random(7);
