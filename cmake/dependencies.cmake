@@ -1,5 +1,5 @@
 foreach(package meshoptimizer draco libavif Eigen3 TBB CLI11 nlohmann_json fmt indicators libjpeg-turbo zstd
-                pugixml assimp Qhull)
+                pugixml miniz Qhull)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 find_package(CURL REQUIRED)
@@ -14,4 +14,4 @@ include(${CMAKE_CURRENT_LIST_DIR}/basisu.cmake)
 set(shipshape_dependencies
   meshoptimizer::meshoptimizer draco::draco avif Eigen3::Eigen TBB::tbb nlohmann_json::nlohmann_json fmt::fmt
   libjpeg-turbo::turbojpeg PNG::PNG PkgConfig::shipshape_pc basisu::basisu CURL::libcurl OpenSSL::Crypto
-  pugixml::pugixml assimp::assimp Qhull::qhull_r)
+  pugixml::pugixml miniz::miniz Qhull::qhull_r)

@@ -5,6 +5,7 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 shipshape_batch(test_sources 100000)
 add_executable(shipshape_tests ${test_sources})
 target_include_directories(shipshape_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(shipshape_tests SYSTEM PRIVATE "${SHIPSHAPE_MESH_LIBRARIES_DIR}")
 target_link_libraries(shipshape_tests PRIVATE shipshape ${shipshape_dependencies} GTest::gmock_main)
 target_compile_definitions(shipshape_tests PRIVATE
   SHIPSHAPE_PROGRAM="$<TARGET_FILE:shipshape_cli>" SHIPSHAPE_ROOT="${PROJECT_SOURCE_DIR}")
@@ -21,7 +22,7 @@ add_library(shipshape_faults MODULE EXCLUDE_FROM_ALL js/package/faults.cpp)
 
 if(SHIPSHAPE_FUZZ)
   add_executable(shipshape_fuzz fuzz/target.cpp fuzz/mutator.cpp fuzz/readers.cpp fuzz/seeds.cpp
-    support/document.cpp support/models.cpp support/pictures.cpp support/workspace.cpp)
+    support/document.cpp support/downloads.cpp support/models.cpp support/pictures.cpp support/workspace.cpp)
   target_include_directories(shipshape_fuzz PRIVATE . ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(shipshape_fuzz PRIVATE shipshape ${shipshape_dependencies})
   target_compile_definitions(shipshape_fuzz PRIVATE SHIPSHAPE_ROOT="${PROJECT_SOURCE_DIR}")

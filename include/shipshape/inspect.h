@@ -22,6 +22,9 @@ struct InspectReport {
 /// What a game will find in one model, or in each under a folder.
 InspectReport inspect(const std::filesystem::path& source);
 
+/// With `lists_nodes`, each also has its tree of nodes.
+InspectReport inspect(const std::filesystem::path& source, bool lists_nodes);
+
 /// As `shipshape inspect DIR --json` prints it.
 std::string to_json(const InspectReport& report);
 

@@ -12,7 +12,7 @@
 namespace shipshape {
 
 struct MergeOptions {
-    std::filesystem::path source;     ///< A folder of GLB, glTF and FBX files, or one file with many clips.
+    std::filesystem::path source;     ///< A folder or a ZIP of models, or one file with many clips.
     std::filesystem::path output;     ///< The folder for `character.glb` and `animations.glb`.
     std::filesystem::path character;  ///< By default, the file that looks most like one.
 
@@ -24,10 +24,15 @@ struct MergeOptions {
     /// A state, or `none`, for a clip's name or its file's.
     std::map<std::string, std::string> states;
 
-    bool in_place = false;       ///< Remove travel over the ground.
+    bool in_place = false;       ///< Remove travel over the ground from walks, runs and hops.
     bool allow_unbound = false;  ///< Bones that cannot be bound are a warning, not an error.
     bool overwrite = false;      ///< Replace files in `output` that `merge` did not write.
     Placement placement;
+
+    std::vector<std::filesystem::path> more_sources;  ///< Libraries of clips. The character is never among them.
+    std::vector<std::string> in_place_clips;          ///< Others to remove travel from: clips, files or states.
+    std::map<std::string, std::string> bones;         ///< For a bone's name, its usual one: `LeftForeArm`.
+    int threads = 0;                                  ///< 0 for every core.
 };
 
 struct MergedClip {
@@ -37,7 +42,7 @@ struct MergedClip {
     std::string reason;  ///< and then this says why.
     std::string state;   ///< Empty for one that is kept in no pool.
     bool retargeted = false;
-    std::optional<double> speed;  ///< Of a walk, in metres a second.
+    std::optional<double> speed;  ///< Of a walk or a run, in metres a second.
 };
 
 struct MergeReport {

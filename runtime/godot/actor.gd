@@ -22,9 +22,11 @@ func _init(clips: Clips, model: Node) -> void:
 
 
 func play_state(wanted: String) -> bool:
+	if wanted == "run" and not _clips.pools.has(wanted):
+		wanted = "walk"
 	if not _clips.pools.has(wanted):
 		return false
-	if wanted == state and wanted in ["idle", "walk", "gather"] and is_playing():
+	if wanted == state and wanted in ["idle", "walk", "run", "gather"] and is_playing():
 		return true
 	_start(wanted, _pick(_clips.pools[wanted]))
 	return true
@@ -38,7 +40,7 @@ func play_clip(clip: String) -> bool:
 
 ## Sets the rate of a walk so that its feet do not slide. Without a speed, clips play as they were made.
 func match_pace(speed_m_s: float) -> void:
-	var is_paced: bool = state == "walk" and speed_m_s > 0.0 and _clips.speeds.has(assigned_animation)
+	var is_paced: bool = state in ["walk", "run"] and speed_m_s > 0.0 and _clips.speeds.has(assigned_animation)
 	speed_scale = speed_m_s / _clips.speeds[assigned_animation] if is_paced else 1.0
 
 

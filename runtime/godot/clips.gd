@@ -5,7 +5,7 @@ extends RefCounted
 const Glb := preload("glb.gd")
 const Sites := preload("sites.gd")
 
-const _REPEATING: PackedStringArray = ["walk", "gather"]
+const _REPEATING: PackedStringArray = ["walk", "run", "gather"]
 const _CURVE_SAMPLES_PER_S: float = 60.0
 const _TRACK_TYPES: Dictionary = {
 	"translation": Animation.TYPE_POSITION_3D, "rotation": Animation.TYPE_ROTATION_3D, "scale": Animation.TYPE_SCALE_3D

@@ -300,9 +300,9 @@ func is_clear_to_fire(mount: String) -> bool:
 	return _has_mount(mount) and _mounts[mount].is_clear()
 
 
-## Plays [code]idle[/code], [code]walk[/code], [code]attack[/code], [code]death[/code], [code]gather[/code],
-## [code]hop[/code] or [code]special_1[/code] to [code]special_3[/code]. Returns false, and plays on as before, if the
-## asset has no clip for it.
+## Plays [code]idle[/code], [code]walk[/code], [code]run[/code], [code]attack[/code], [code]death[/code],
+## [code]gather[/code], [code]hop[/code] or [code]special_1[/code] to [code]special_3[/code]. Without a run it walks.
+## Returns false, and plays on as before, if the asset has no clip for it.
 func play_state(state: String) -> bool:
 	return _cued() and _actor.play_state(state)
 

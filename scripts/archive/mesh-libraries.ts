@@ -10,6 +10,7 @@ export function meshLibraryComponents(folder: string): Component[] {
   const common = { version: 'as in Godot 4', use: 'libshipshape.a, compiled in' };
   return [
     { name: 'xatlas', licence: 'MIT', texts: { LICENSE: read('xatlas/LICENSE') }, ...common },
+    { name: 'ufbx', licence: 'MIT OR Unlicense', texts: { LICENSE: read('ufbx/LICENSE') }, ...common },
     { name: 'mikktspace', licence: 'Zlib', texts: { LICENSE: noticesIn(read('misc/mikktspace.h')) }, ...common },
   ];
 }

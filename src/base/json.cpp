@@ -124,6 +124,12 @@ private:
 
 }  // namespace
 
+std::string plain_text(ByteView bytes) {
+    std::string storage;
+    const std::string_view text = as_utf8(bytes, storage);
+    return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+}
+
 Json parse_json(ByteView bytes) {
     if (bytes.size() > limits::json_bytes) {
         fail(fmt::format("the JSON has {} (limit {})", byte_size(bytes.size()), byte_size(limits::json_bytes)),

@@ -18,6 +18,9 @@ using Json = nlohmann::json;
 /// For documents that people read, where keys come in a chosen order.
 using OrderedJson = nlohmann::ordered_json;
 
+/// Of text that is UTF-8, or UTF-16 with a byte-order mark. The mark is left out.
+std::string plain_text(ByteView bytes);
+
 /// Parses UTF-8, or UTF-16 with a byte-order mark; comments are allowed. Refuses a key that is given twice with two
 /// values, and input past the limits of size and depth.
 Json parse_json(ByteView bytes);

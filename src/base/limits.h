@@ -20,6 +20,8 @@ constexpr std::uint64_t attributes = 256;           ///< Of one primitive. A GPU
 constexpr std::uint64_t morph_targets = 4'096;      ///< Of one mesh. Each is a pose to measure.
 constexpr std::uint64_t morph_weights = 1'000'000;  ///< Over all nodes. Every pose holds them all.
 constexpr std::uint64_t material_path = 1'000;      ///< Characters of nested keys, which each texture slot copies.
+constexpr std::uint64_t zip_entries = 10'000;
+constexpr int zip_depth = 3;  ///< Archives within archives.
 constexpr int image_side = 16'384;
 constexpr double magnitude = 1e15;  ///< Of any coordinate, so that its square is still a finite float.
 

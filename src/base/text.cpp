@@ -30,6 +30,12 @@ std::string printable(std::string_view text) {
     return safe;
 }
 
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    return text;
+}
+
 std::string shell_word(std::string_view text) {
     const auto plain = [](unsigned char c) {
         return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '_' || c == '-';

@@ -11,6 +11,9 @@ namespace shipshape {
 /// `text` with ASCII letters in lower case.
 std::string lower_case(std::string_view text);
 
+/// `text` with every `from`, which is not empty, changed to `to`.
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
 /// `text` with control characters escaped, so that a name from a file cannot drive a terminal.
 std::string printable(std::string_view text);
 

@@ -145,7 +145,7 @@ Action define_build(Command& command) {
     command.describe("Build models into game-ready files, with a chain of LODs for each",
                      "  shipshape build models -o out --rebake\n  shipshape build knight.glb -o out --target godot "
                      "--tiers 1024,256");
-    command.required("SRC", flags->source, "One .glb or .gltf, or a folder of them");
+    command.required("SRC", flags->source, "One model (glTF, FBX, OBJ, VRM or ZIP), or a folder of them");
     command.required("-o,--output", flags->output, "The folder to write");
     command.choice("--target", target_names, options.target, "web (the default), godot or plain");
     command.choice("--textures", textures_names, options.textures,

@@ -7,8 +7,8 @@
 namespace shipshape::cli {
 namespace {
 
-Status run_inspect(const std::string& source, bool json) {
-    const InspectReport report = inspect(source);
+Status run_inspect(const std::string& source, bool lists_nodes, bool json) {
+    const InspectReport report = inspect(source, lists_nodes);
     if (json) {
         const bool is_one_model =
             !std::filesystem::is_directory(source) && report.assets.size() == 1 && report.errors.empty();
@@ -27,7 +27,9 @@ Action define_inspect(Command& command) {
     command.describe("Show what a game will find in a model, and what its author should know",
                      "  shipshape inspect knight.glb\n  shipshape inspect models --json");
     command.required("SRC", *source, "One model, or a folder of them");
-    return [source](bool json) { return run_inspect(*source, json); };
+    const auto lists_nodes = std::make_shared<bool>();
+    command.flag("--nodes", *lists_nodes, "Also list every node and bone by name");
+    return [source, lists_nodes](bool json) { return run_inspect(*source, *lists_nodes, json); };
 }
 
 }  // namespace shipshape::cli

@@ -47,7 +47,7 @@ Action define_pivot(Command& command) {
         "Restructure a source into empty pivot nodes, without changing its picture",
         "  shipshape pivot tank.glb -o tank-pivots.glb\n  shipshape pivot heli.glb -o heli-fitted.glb --fit "
         "--spin Propellers_Cube");
-    command.required("IN", flags->source, "One .glb or .gltf");
+    command.required("IN", flags->source, "One model: glTF, FBX, OBJ, VRM or ZIP");
     command.required("-o,--output", flags->output, "The .glb to write");
     command.flag("--fit", flags->options.fit, "Also put each spinning part's origin and axis on its fitted shaft");
     command.repeated("--spin", "NODE", flags->options.spins, "Declare this node a spinning part; may be repeated");

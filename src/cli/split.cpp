@@ -129,7 +129,7 @@ Action define_split(Command& command) {
                      "  shipshape split gyro.glb -o gyro-split.glb --auto --preview cut.png\n"
                      "  shipshape split gyro.glb --part rotor_top@0,1.9,0 --save\n"
                      "  shipshape split onager.glb -o split.glb --hinge arm_throw@0,1.4,-0.8 --axle 0,0.5,0:1,0,0");
-    command.required("IN", flags->source, "One .glb or .gltf");
+    command.required("IN", flags->source, "One model: glTF, FBX, OBJ, VRM or ZIP");
     command.option("-o,--output", "PATH", flags->output, "The .glb to write");
     command.flag("--auto", flags->options.automatic, "Find rotors, propellers and wheels, and name them");
     command.repeated("--part", "NAME@X,Y,Z", flags->parts,

@@ -75,6 +75,21 @@ std::vector<std::string> pool_rows(const Master& master) {
     return rows;
 }
 
+/// Each under its parent.
+std::vector<std::string> node_rows(const Model& model) {
+    const std::vector<bool> is_bone = bone_flags(model);
+    std::vector<std::string> rows;
+    const std::function<void(int, std::size_t)> add = [&](int node, std::size_t depth) {
+        rows.push_back(std::string(2 * depth, ' ') + node_label(model, node) + (is_bone[node] ? " (bone)" : "") +
+                       (model.nodes[node].mesh >= 0 ? " (mesh)" : ""));
+        for (const int child : model.nodes[node].children) add(child, depth + 1);
+    };
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        if (model.nodes[node].parent < 0) add(node, 0);
+    }
+    return rows;
+}
+
 /// A clip that is in no pool, or might be in another.
 struct Doubt {
     std::string clip;
@@ -137,7 +152,7 @@ OrderedJson fit_entry(const Model& model, const Part& part, const HubFit& fit) {
             {"tilt", fit.tilt_deg}};
 }
 
-std::string to_json(const Source& source, const SourceFiles& files, const Master& master, const Fits& fits,
+OrderedJson to_json(const Source& source, const SourceFiles& files, const Master& master, const Fits& fits,
                     const Problems& warnings) {
     const Model& model = master.model;
     OrderedJson json = to_sidecar(model, master.unit, usual_clip_layout(model, source.settings.embed_clips));
@@ -160,12 +175,12 @@ std::string to_json(const Source& source, const SourceFiles& files, const Master
             {{"name", doubt.clip}, {"reason", doubt.assignment.doubt}, {"setting", doubt.setting}});
     }
     json["warnings"] = to_json_list(warnings);
-    return to_pretty_text(json);
+    return json;
 }
 
 }  // namespace
 
-Inspection inspect_source(const Source& source) {
+Inspection inspect_source(const Source& source, bool lists_nodes) {
     const std::string path = source.model.string();
     const SourceFiles files = open_source(source);
     const Master master = prepare(source, files);
@@ -175,16 +190,30 @@ Inspection inspect_source(const Source& source) {
     add_problems(warnings, std::move(verdict.warnings), path);
     add_problems(warnings, master.warnings, path);
     add_problems(warnings, authoring_advice(master, source.id, path), path);
-    return {source.id, to_json(source, files, master, fits, warnings), to_text(source, files, master, fits, warnings)};
+    OrderedJson json = to_json(source, files, master, fits, warnings);
+    std::string text = to_text(source, files, master, fits, warnings);
+    if (lists_nodes) {
+        text += section("nodes", node_rows(master.model));
+        json["nodes"] = OrderedJson::array();
+        for (const Node& node : master.model.nodes)
+            json["nodes"].push_back(
+                {{"name", node.name}, {"parent", node.parent < 0 ? OrderedJson() : OrderedJson(node.parent)}});
+    }
+    return {source.id, to_pretty_text(json), text};
 }
 
 InspectReport inspect(const std::filesystem::path& source) {
+    return inspect(source, false);
+}
+
+InspectReport inspect(const std::filesystem::path& source, bool lists_nodes) {
     Library library;
     or_throw([&] { library = find_models(source); });
     std::vector<Inspection> found(library.sources.size());
     std::vector<std::optional<Problem>> errors(found.size());
     for_each_asset(found.size(), [&](std::size_t i) {
-        errors[i] = attempt(library.sources[i].model.string(), [&] { found[i] = inspect_source(library.sources[i]); });
+        errors[i] = attempt(library.sources[i].model.string(),
+                            [&] { found[i] = inspect_source(library.sources[i], lists_nodes); });
     });
     InspectReport report;
     for (std::size_t i = 0; i < found.size(); ++i) {

@@ -6,6 +6,6 @@
 namespace shipshape {
 
 /// Throws when it cannot be read.
-Inspection inspect_source(const Source& source);
+Inspection inspect_source(const Source& source, bool lists_nodes = false);
 
 }  // namespace shipshape

@@ -54,7 +54,7 @@ PivotChange move_to_fit(Model& model, const Part& part, const std::vector<Part>&
 }
 
 void refuse_bad_paths(const PivotOptions& options) {
-    if (fs::is_directory(options.source)) fail("pivot takes one model, and this is a folder", "name a .glb or .gltf");
+    if (fs::is_directory(options.source)) fail("pivot takes one model, and this is a folder", "name one model file");
     check_output(options.source, options.output, ".glb", options.overwrite);
 }
 
@@ -66,7 +66,8 @@ PivotReport restructure(const PivotOptions& options) {
     LoadedModel loaded = read_model(files.model);
     const Blob original = read_file(options.source);
     // A self-contained GLB has only its nodes rewritten; anything else is written afresh.
-    const bool is_patched = file_kind(original.view()) == FileKind::glb && files.model.resources.empty();
+    const bool is_patched =
+        file_kind(original.view()) == FileKind::glb && files.model.resources.empty() && !files.model.is_converted;
     PivotReport report;
     if (!is_patched) {
         report.warnings = loaded.warnings;

@@ -11,6 +11,7 @@
 #include "gltf/read.h"
 #include "gltf/write.h"
 #include "image/png.h"
+#include "import/open_model.h"
 #include "platform/threads.h"
 #include "render/parts_picture.h"
 #include "segment/clearance.h"
@@ -21,7 +22,7 @@ namespace {
 
 void refuse_bad_options(const SplitOptions& options) {
     if (std::filesystem::is_directory(options.source))
-        fail("split takes one model, and this is a folder", "name a .glb or .gltf");
+        fail("split takes one model, and this is a folder", "name one model file");
     if (options.output.empty() && options.preview.empty() && !options.save)
         fail("there is nothing to write", "add -o OUT.glb, --preview FILE.png or --save");
     if (!options.output.empty()) check_output(options.source, options.output, ".glb", options.overwrite);
@@ -86,7 +87,7 @@ SplitReport split_file(const SplitOptions& options) {
         find_source(options.source, options.library.empty() ? settings_folder(options.source) : options.library);
     const Conventions& conventions = source.settings.conventions;
     const Cuts cuts = wanted_cuts(source, options);
-    LoadedModel loaded = read_model(open_gltf(source.model, source.root));
+    LoadedModel loaded = read_model(open_model(source.model, source.root, source.settings.merge));
     Model& model = loaded.model;
     check_images(model);
     Problems warnings = std::move(loaded.warnings);

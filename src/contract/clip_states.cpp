@@ -58,7 +58,7 @@ std::vector<std::string> matching_states(const ClipName& name, const Conventions
     std::vector<std::pair<std::size_t, std::string>> found;
     for (const StateRule& rule : conventions.states) {
         const std::size_t at = name.find(weak ? rule.weak_aliases : rule.aliases);
-        if (at != nowhere) found.emplace_back(at, rule.state);
+        if (at != nowhere && rule.state != "run") found.emplace_back(at, rule.state);
     }
     std::ranges::sort(found);
     std::vector<std::string> states;
@@ -93,6 +93,16 @@ Claim claim_of(const Clip& clip, const Conventions& conventions) {
     return claim;
 }
 
+/// A run is a walk to a model that has no other, so only a clip that no pool has taken can be a run.
+bool is_spare_run(const Clip& clip, const Claim& claim, const Conventions& conventions) {
+    const ClipName name(clip.name);
+    const auto rule = std::ranges::find(conventions.states, "run", &StateRule::state);
+    return rule != conventions.states.end() && (claim.assignment.state.empty() || claim.assignment.state == "walk") &&
+           claim.rank < 2 && duration_s(clip) > start_s(clip) &&
+           (name.has(rule->aliases) || name.has(rule->weak_aliases)) &&
+           !name.has({"strafe", "left", "right", "back", "hit", "stop", "turn"});
+}
+
 }  // namespace
 
 std::vector<ClipAssignment> assign_clip_states(const Model& model, const Conventions& conventions) {
@@ -113,6 +123,16 @@ std::vector<ClipAssignment> assign_clip_states(const Model& model, const Convent
         assignments.push_back(
             is_outranked ? ClipAssignment{"", std::string(claim.why_second) + ", and " + state + " has better clips"}
                          : claim.assignment);
+    }
+    for (std::size_t clip = 0; clip < claims.size(); ++clip) {
+        const bool is_settled = conventions.state_by_clip.contains(clip_label(model, clip));
+        if (assignments[clip].state.empty() && !is_settled &&
+            is_spare_run(model.clips[clip], claims[clip], conventions))
+            assignments[clip] = {"run", ""};
+    }
+    if (std::ranges::count(assignments, "walk", &ClipAssignment::state) > 0) return assignments;
+    for (ClipAssignment& assignment : assignments) {
+        if (assignment.state == "run") assignment.state = "walk";
     }
     return assignments;
 }

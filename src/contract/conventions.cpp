@@ -40,6 +40,7 @@ Conventions default_conventions() {
         {"walk",
          {"walk", "walking", "walkcycle", "move", "moving"},
          {"baselayer", "unrealtake", "unreal", "run", "gallop", "forward"}},
+        {"run", {"run", "running", "sprint", "gallop"}, {}},
         {"attack",
          {"attack", "attacking", "hit", "swing", "strike"},
          {"punch", "kick", "shoot", "slash", "stab", "throw"}},

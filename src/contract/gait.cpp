@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "contract/humanoid.h"
 #include "contract/own_extras.h"
 
 namespace shipshape {
@@ -57,6 +58,32 @@ std::optional<double> planted_speed(const Model& model, const Clip& clip, double
     if (along_x.empty()) return std::nullopt;
     const double stride_m = steps * std::hypot(median(along_x), median(along_z));
     return stride_m > least_travel_share * soles.height_m() ? std::optional(stride_m / length_s) : std::nullopt;
+}
+
+/// The same of a humanoid's ankles, each while it is at its lowest.
+std::optional<double> ankle_speed(const Model& model, const Clip& clip, double length_s) {
+    const std::optional<Humanoid> humanoid = find_humanoid(model);
+    if (!humanoid || humanoid->bone("foot.l") < 0 || humanoid->bone("foot.r") < 0) return std::nullopt;
+    std::array<std::vector<Vec3>, 2> paths;
+    for (int step = 0; step <= steps; ++step) {
+        const WorldPose pose = world_pose_at(model, clip, start_s(clip) + (length_s * step / steps));
+        paths[0].emplace_back(pose.world[humanoid->bone("foot.l")].translation());
+        paths[1].emplace_back(pose.world[humanoid->bone("foot.r")].translation());
+    }
+    const double margin_m = contact_share * rest_bounds(model).sizes().y() / 2;
+    const double ground_m = std::min(lowest(paths[0]), lowest(paths[1])) + margin_m;
+    std::vector<double> along_x;
+    std::vector<double> along_z;
+    for (const std::vector<Vec3>& path : paths) {
+        for (int step = 0; step < steps; ++step) {
+            if (std::max(path[step].y(), path[step + 1].y()) > ground_m) continue;
+            along_x.push_back(path[step + 1].x() - path[step].x());
+            along_z.push_back(path[step + 1].z() - path[step].z());
+        }
+    }
+    if (along_x.size() < steps / 5) return std::nullopt;
+    const double stride_m = steps * std::hypot(median(along_x), median(along_z));
+    return stride_m > 20 * margin_m ? std::optional(stride_m / length_s) : std::nullopt;
 }
 
 }  // namespace
@@ -144,7 +171,11 @@ std::optional<double> ground_speed(const Model& model, const Clip& clip) {
     if (length_s <= 0) return std::nullopt;
     const double travelled_m = travel_m(model, clip).norm();
     if (travelled_m > 0 && travelled_m > least_travel_share * model_size_m(model)) return travelled_m / length_s;
-    return planted_speed(model, clip, length_s);
+    // Soles are the finer measure, unless they are not soles: a base plate or a hem that swings with the feet.
+    constexpr double most_ratio = 1.35;
+    const std::optional<double> soles = planted_speed(model, clip, length_s);
+    const std::optional<double> ankles = ankle_speed(model, clip, length_s);
+    return ankles && (!soles || *soles > most_ratio * *ankles || *ankles > most_ratio * *soles) ? ankles : soles;
 }
 
 }  // namespace shipshape

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "contract/names.h"
+#include "contract/own_extras.h"
 
 namespace shipshape {
 namespace {
@@ -19,14 +21,23 @@ std::string take_side(std::vector<std::string>& words) {
     return "";
 }
 
-std::string usual_spelling(std::string stem) {
+std::string usual_spelling(std::string stem, bool is_biped) {
     static const std::map<std::string, std::string> spellings{
-        {"pelvis", "hips"},    {"hip", "hips"},       {"clavicle", "shoulder"}, {"collar", "shoulder"},
-        {"arm", "upperarm"},   {"uparm", "upperarm"}, {"lowerarm", "forearm"},  {"upleg", "thigh"},
-        {"upperleg", "thigh"}, {"leg", "shin"},       {"lowerleg", "shin"},     {"calf", "shin"},
-        {"ankle", "foot"},     {"toe", "toes"},       {"toebase", "toes"},      {"ball", "toes"},
-        {"neck1", "neck"}};
-    for (const std::string_view finger : {"thumb", "index", "middle", "ring", "pinky"}) {
+        {"pelvis", "hips"},    {"hip", "hips"},        {"clavicle", "shoulder"}, {"collar", "shoulder"},
+        {"arm", "upperarm"},   {"uparm", "upperarm"},  {"lowerarm", "forearm"},  {"upleg", "thigh"},
+        {"upperleg", "thigh"}, {"leg", "shin"},        {"lowerleg", "shin"},     {"calf", "shin"},
+        {"ankle", "foot"},     {"toe", "toes"},        {"toebase", "toes"},      {"ball", "toes"},
+        {"neck1", "neck"},     {"necktwist1", "neck"}, {"toe0", "toes"},         {"shldr", "upperarm"}};
+    constexpr std::array fingers{"thumb", "index", "middle", "ring", "pinky"};
+    for (const auto& [other, usual] :
+         {std::pair{"little", "pinky"}, {"metacarpal", "1"}, {"proximal", "1"}, {"intermediate", "2"}, {"distal", "3"}})
+        stem = replaced(stem, other, usual);
+    if (stem.size() == 4 && stem.starts_with("mid")) stem.insert(3, "dle");
+    // 3ds Max counts fingers from the thumb, and then their bones from nothing.
+    if (stem.starts_with("finger") && stem.size() > 6 && stem.size() < 9 && stem[6] >= '0' && stem[6] <= '4' &&
+        is_biped)
+        return fingers.at(stem[6] - '0') + std::string(1, stem.size() == 7 ? '1' : static_cast<char>(stem[7] + 1));
+    for (const std::string_view finger : fingers) {
         for (const std::string_view prefix : {"hand", "finger", "f"}) {
             if (stem.starts_with(prefix) && stem.substr(prefix.size()).starts_with(finger))
                 stem.erase(0, prefix.size());
@@ -45,21 +56,40 @@ int common_ancestor(const Model& model, int a, int b) {
 
 std::string bone_key(std::string_view name) {
     std::vector<std::string> words = words_of(without_rig_prefix(name));
-    // Loaders strip the colon from Mixamo's prefix, which may carry a number.
-    if (words.size() > 1 && words.front() == "mixamorig")
-        words.erase(words.begin(), words.begin() + (words.size() > 2 && words[1][0] <= '9' ? 2 : 1));
+    const auto drop = [&](const std::vector<std::string>& prefix) {
+        if (words.size() <= prefix.size() || !std::equal(prefix.begin(), prefix.end(), words.begin())) return false;
+        words.erase(words.begin(), words.begin() + std::ssize(prefix) +
+                                       (words.size() > prefix.size() + 1 && words[prefix.size()][0] <= '9' ? 1 : 0));
+        return true;
+    };
+    // Mixamo's prefix once a loader has stripped its colon; then VRoid's, Character Creator's, and 3ds Max's. Some have
+    // a number.
+    static_cast<void>(drop({"mixamorig"}) || drop({"j", "bip", "c"}) || drop({"j", "bip"}) || drop({"cc", "base"}) ||
+                      drop({"character"}));
+    const bool is_biped = drop({"bip"}) || lower_case(name).starts_with("bip01");
     const std::string side = take_side(words);
     std::string stem;
-    for (const std::string& word : words) stem += word.size() > 1 && word[0] == '0' ? word.substr(1) : word;
-    return usual_spelling(stem) + side;
+    for (const std::string& word : words)
+        stem += word.size() > 1 && word[0] == '0' && !(is_biped && stem == "finger") ? word.substr(1) : word;
+    return usual_spelling(stem, is_biped) + side;
+}
+
+void declare_bone(Node& node, std::string_view name) {
+    set_own_extra(node.carried, "bone", name);
 }
 
 std::map<std::string, int> nodes_by_key(const Model& model) {
     const std::vector<bool> is_bone = bone_flags(model);
-    const auto rank = [&](int node) { return is_bone[node] ? 0 : model.nodes[node].mesh < 0 ? 1 : 2; };
+    const auto declared = [&](int node) { return own_extra(model.nodes[node].carried, "bone"); };
+    const auto rank = [&](int node) {
+        return declared(node).is_string() ? -1 : is_bone[node] ? 0 : model.nodes[node].mesh < 0 ? 1 : 2;
+    };
     std::map<std::string, int> nodes;
     for (const int node : parents_first(model)) {
-        int& best = nodes.try_emplace(bone_key(model.nodes[node].name), node).first->second;
+        int& best = nodes
+                        .try_emplace(
+                            bone_key(rank(node) < 0 ? declared(node).get<std::string>() : model.nodes[node].name), node)
+                        .first->second;
         if (rank(node) < rank(best)) best = node;
     }
     nodes.erase("");

@@ -14,7 +14,11 @@ namespace shipshape {
 /// `hand.r`. A name that is not a humanoid's is only normalised.
 std::string bone_key(std::string_view name);
 
-/// The first node with each key; a bone wins over other nodes, and an empty node over a mesh.
+/// Says what a node is, whatever its own name, in `extras.shipshape.bone`. `name` is in any usual spelling.
+void declare_bone(Node& node, std::string_view name);
+
+/// The first node with each key; one that is declared wins, a bone wins over other nodes, and an empty node over a
+/// mesh.
 std::map<std::string, int> nodes_by_key(const Model& model);
 
 /// The keys, without their side, that every humanoid has.

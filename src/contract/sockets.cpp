@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "contract/humanoid.h"
 #include "contract/names.h"
 #include "contract/own_extras.h"
 #include "model/pose.h"
@@ -43,7 +44,11 @@ int find_node(const Model& model, const Conventions& conventions, const SocketRu
             if (const auto found = names->find(alias); found != names->end()) return found->second;
         }
     }
-    return -1;
+    // A rig that spells its bones in some other way still has a hand and a chest.
+    if (rule.socket != "hand_r" && rule.socket != "torso") return -1;
+    const std::optional<Humanoid> humanoid = find_humanoid(model);
+    if (!humanoid) return -1;
+    return rule.socket == "hand_r" ? humanoid->bone("hand.r") : humanoid->spine.empty() ? -1 : humanoid->spine.back();
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ Unit find_unit(const Model& model, const Conventions& conventions) {
     Unit unit{bounds, diagonal(bounds) > 0 ? diagonal(bounds) : model_size_m(model), find_parts(model, conventions),
               find_sockets(model, conventions, bounds), assign_clip_states(model, conventions)};
     for (std::size_t i = 0; i < model.clips.size(); ++i)
-        unit.speeds_m_s.push_back(unit.clips[i].state == "walk" ? ground_speed(model, model.clips[i]) : std::nullopt);
+        unit.speeds_m_s.push_back(is_gait(unit.clips[i].state) ? ground_speed(model, model.clips[i]) : std::nullopt);
     return unit;
 }
 

@@ -16,7 +16,7 @@ struct Unit {
     std::vector<Part> parts;
     std::vector<Socket> sockets;
     std::vector<ClipAssignment> clips;
-    std::vector<std::optional<double>> speeds_m_s;  ///< For each clip that is a walk, where that can be told.
+    std::vector<std::optional<double>> speeds_m_s;  ///< For each clip that is a walk or a run, where that can be told.
     OrderedJson package;  ///< For the sidecar: what a designer has added. Null for a plain model.
 };
 

@@ -64,6 +64,12 @@ RigDifferences attach_clips(Model& character, Model animations) {
     for (std::size_t index = 0; index < animations.clips.size(); ++index) {
         Clip& clip = animations.clips[index];
         const bool had_tracks = !clip.tracks.empty();
+        if (const auto lost = std::ranges::find(clip.tracks, -1, &Track::node); lost != clip.tracks.end()) {
+            differences.warnings.push_back(
+                {"", "tracks-dropped",
+                 clip_label(animations, index) + " also animates " + lost->pointer + ", which is left out",
+                 "put that clip in the character's own file"});
+        }
         std::erase_if(clip.tracks,
                       [&](const Track& track) { return track.node < 0 || match.to_source[track.node] < 0; });
         if (had_tracks && clip.tracks.empty()) {

@@ -1,11 +1,18 @@
 #include "edit/clip_file.h"
 
+#include "contract/humanoid.h"
+#include "contract/own_extras.h"
+
 namespace shipshape {
 
 Model make_clip_file(const Model& model, std::vector<Clip> clips) {
     Model file{.clips = std::move(clips), .scene = model.scene, .copyright = model.copyright};
     for (const Node& node : model.nodes)
         file.nodes.push_back({node.name, node.parent, node.children, node.rest, node.matrix});
+    for (std::size_t node = 0; node < model.nodes.size(); ++node) {
+        if (const Json bone = own_extra(model.nodes[node].carried, "bone"); bone.is_string())
+            declare_bone(file.nodes[node], bone.get<std::string>());
+    }
     // Engines take a node for a bone only if a skin lists it.
     for (const Skin& skin : model.skins)
         file.skins.push_back({skin.name, skin.joints, skin.inverse_binds, skin.skeleton});

@@ -13,7 +13,7 @@ namespace shipshape {
 namespace {
 
 /// Anticlockwise from +Z, seen from above.
-int quarter_turns(const Model& model, Facing faces) {
+int quarter_turns(const Model& model, Facing faces, const Quat& standing) {
     if (faces != Facing::by_skeleton) return static_cast<int>(faces);
     const std::optional<Humanoid> humanoid = find_humanoid(model);
     if (!humanoid)
@@ -21,16 +21,40 @@ int quarter_turns(const Model& model, Facing faces) {
     const WorldPose rest = rest_world_pose(model);
     const Vec3 left =
         rest.world[humanoid->bone("thigh.l")].translation() - rest.world[humanoid->bone("thigh.r")].translation();
-    const Vec3 front = left.cross(Vec3::UnitY());
+    const Vec3 front = (standing * left).cross(Vec3::UnitY());
     return static_cast<int>(std::lround(std::atan2(front.x(), front.z()) / radians(90)));
 }
 
+Quat turn_about(const Vec3& axis, double angle_deg) {
+    return angle_deg == 0 ? Quat::Identity() : Quat(Eigen::AngleAxisd(radians(angle_deg), axis));
+}
+
+Quat standing_turn(Up up) {
+    constexpr std::array<std::array<double, 2>, 6> about_x_and_z{
+        {{0, 0}, {-90, 0}, {0, 90}, {0, 180}, {90, 0}, {0, -90}}};
+    const auto [x, z] = about_x_and_z.at(static_cast<std::size_t>(up));
+    return turn_about(Vec3::UnitX(), x) * turn_about(Vec3::UnitZ(), z);
+}
+
+Box turned_bounds(const Model& model, const Quat& turn) {
+    WorldPose pose = rest_world_pose(model);
+    for (Affine& world : pose.world) world = turn * world;
+    const std::vector<bool> is_shown = in_default_scene(model);
+    Box bounds;
+    for (int node = 0; node < std::ssize(model.nodes); ++node) {
+        if (is_shown[node]) bounds.extend(node_bounds(model, pose, node));
+    }
+    return bounds;
+}
+
 Trs placing_transform(const Model& model, const Placement& placement) {
-    Trs trs;
-    const int turns = quarter_turns(model, placement.faces);
-    if (turns != 0) trs.rotation = Eigen::AngleAxisd(radians(-90.0 * turns), Vec3::UnitY());
+    const Quat standing = standing_turn(placement.up);
+    const auto [x, y, z] = placement.turn_deg;
+    if (!std::isfinite(x + y + z)) fail("the turn is not a number", "give it in degrees");
+    Trs trs{.rotation = turn_about(Vec3::UnitZ(), z) * turn_about(Vec3::UnitY(), y) * turn_about(Vec3::UnitX(), x) *
+                        turn_about(Vec3::UnitY(), -90.0 * quarter_turns(model, placement.faces, standing)) * standing};
     if (!placement.height_m && !placement.ground) return trs;
-    const Box bounds = rest_bounds(model);
+    const Box bounds = turned_bounds(model, trs.rotation);
     if (bounds.isEmpty() || (placement.height_m && bounds.sizes().y() == 0))
         fail("it has no height to stand or scale by", "leave out ground and height for it");
     if (placement.height_m) {
@@ -39,7 +63,7 @@ Trs placing_transform(const Model& model, const Placement& placement) {
         trs.scale *= *placement.height_m / bounds.sizes().y();
     }
     if (placement.ground)
-        trs.translation = -(to_matrix(trs) * Vec3(bounds.center().x(), bounds.min().y(), bounds.center().z()));
+        trs.translation = -(trs.scale.x() * Vec3(bounds.center().x(), bounds.min().y(), bounds.center().z()));
     return trs;
 }
 
@@ -73,13 +97,13 @@ int find_bone(const Model& model, const AddedSocket& socket) {
     const std::map<std::string, int> by_key = nodes_by_key(model);
     if (const auto spelt = by_key.find(bone_key(socket.bone)); spelt != by_key.end()) return spelt->second;
     fail("there is no bone " + json_string(socket.bone) + " for the socket " + socket.name,
-         bones.empty() ? "name one of its nodes"
-                       : "use one of " + some_of(bones) + "; shipshape inspect --json lists them all");
+         (bones.empty() ? "leave the bone out, or name a node" : "use one of " + some_of(bones)) +
+             "; shipshape inspect --nodes lists them all");
 }
 
 void add_socket(Model& model, const AddedSocket& socket) {
-    const int bone = find_bone(model, socket);
-    const Affine world = rest_world_pose(model).world[bone];
+    const int bone = socket.bone.empty() ? -1 : find_bone(model, socket);
+    const Affine world = bone < 0 ? Affine::Identity() : rest_world_pose(model).world[bone];
     // What a game hangs on it should not inherit a rig's centimetres.
     const Trs rest{world.linear().inverse() * Vec3(socket.offset_m.data()), Quat::Identity(),
                    world.linear().colwise().norm().cwiseInverse()};
@@ -87,7 +111,8 @@ void add_socket(Model& model, const AddedSocket& socket) {
         fail("the bone " + socket.bone + " has no size, so it cannot hold a socket", "use another bone");
     Node node{.name = socket.name, .rest = rest};
     set_own_extra(node.carried, "socket", socket.name);
-    add_node(model, std::move(node), bone);
+    const int added = add_node(model, std::move(node), bone);
+    if (bone < 0 && !model.scenes.empty()) model.scenes[std::max(model.scene, 0)].roots.push_back(added);
 }
 
 }  // namespace

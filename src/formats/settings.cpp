@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "contract/joint_json.h"
 #include "contract/names.h"
+#include "formats/merge_setting.h"
 #include "platform/wildcard.h"
 
 namespace shipshape {
@@ -22,7 +23,8 @@ std::vector<std::string_view> asset_keys() {
             "lods",       "ladder",   "appearance",    "lockBorder", "limits",       "partWords",
             "parts",      "sockets",  "socketAliases", "clips",      "stateAliases", "weakStateAliases",
             "animations", "ground",   "faces",         "height",     "addSockets",   "split",
-            "sprites",    "effort",   "flatten",       "rebake",     "maxBytes",     "dropExtras"};
+            "sprites",    "effort",   "flatten",       "rebake",     "maxBytes",     "dropExtras",
+            "import",     "merge",    "materials",     "up",         "turn"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
@@ -161,11 +163,20 @@ void apply_placement(const Field& layer, Placement& placement) {
     placement.ground = layer["ground"].flag_or(placement.ground);
     if (const Field faces = layer["faces"])
         placement.faces = static_cast<Facing>(faces.choice({facing_names.begin(), facing_names.end()}));
+    if (const Field up = layer["up"]) placement.up = static_cast<Up>(up.choice({up_names.begin(), up_names.end()}));
+    if (const Field turn = layer["turn"]) {
+        placement.turn_deg = {};
+        if (turn.json().is_array()) {
+            std::ranges::copy(turn.numbers(3), placement.turn_deg.begin());
+        } else {
+            placement.turn_deg[1] = turn.number();
+        }
+    }
     if (const Field height = layer["height"]) placement.height_m = number_within(height, 1, 0.001, 100'000);
     for (const auto& [name, field] : layer["addSockets"].members()) {
         field.allow_only({"bone", "offset"});
         std::erase_if(placement.sockets, [&](const AddedSocket& earlier) { return earlier.name == name; });
-        AddedSocket& socket = placement.sockets.emplace_back(name, field["bone"].text());
+        AddedSocket& socket = placement.sockets.emplace_back(name, field["bone"].text_or(""));
         if (field["offset"]) std::ranges::copy(field["offset"].numbers(3), socket.offset_m.begin());
     }
 }
@@ -204,10 +215,15 @@ void apply(const Field& layer, Settings& settings) {
     if (layer["rebake"]) settings.rebake = read_rebake(layer["rebake"]);
     std::ranges::copy(layer["dropExtras"].texts(), std::back_inserter(settings.drop_extras));
     settings.skip = layer["skip"].flag_or(settings.skip);
-    settings.animations = layer["animations"].text_or(settings.animations);
-    const std::filesystem::path clips(settings.animations);
-    if (clips.is_absolute() || std::ranges::find(clips, "..") != clips.end())
-        layer["animations"].refuse("must be a path inside the source folder");
+    if (layer["animations"]) settings.animations = read_source_path(layer["animations"]);
+    if (layer["import"]) settings.imports = layer["import"].flag_or(false);
+    if (layer["merge"]) apply_merge_setting(layer["merge"], settings.merge);
+    if (const Field materials = layer["materials"]) {
+        settings.accepts_materials = is_false(materials);
+        if (is_false(materials)) settings.materials.clear();
+        std::ranges::move(read_material_edits(materials), std::back_inserter(settings.materials));
+    }
+    settings.accepts_stance |= layer["up"] || layer["turn"] || layer["height"];
     for (const auto& [name, field] : layer["split"].members()) {
         settings.cuts.erase(name);
         if (!is_false(field)) settings.cuts.emplace(name, read_cut(name, field));
@@ -276,6 +292,17 @@ Settings SettingsFile::for_asset(const std::string& id) const {
         settings.as_text += to_json_text(layer.json());
     }
     return settings;
+}
+
+bool SettingsFile::says_whether_to_merge(const std::string& id) const {
+    const auto asks = [&](const std::string& glob) {
+        return document_->json["assets"][glob].contains("merge") && glob_matches(glob, id);
+    };
+    return document_ && std::ranges::any_of(document_->globs, asks);
+}
+
+bool SettingsFile::merges_folder(const std::string& id) const {
+    return says_whether_to_merge(id) && for_asset(id).merge.has_value();
 }
 
 std::vector<std::string> SettingsFile::globs() const {

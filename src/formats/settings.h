@@ -10,17 +10,20 @@
 #include "base/bytes.h"
 #include "contract/conventions.h"
 #include "formats/cut.h"
+#include "formats/material_edit.h"
 #include "shipshape/formats.h"
+#include "shipshape/merge.h"
 #include "shipshape/placement.h"
 
 namespace shipshape {
 
 constexpr const char* settings_name = "shipshape.json";
 
-/// In the order of `Target`, `Textures`, `Facing`, `Effort` and `SpriteFormat`.
+/// In the order of `Target`, `Textures`, `Facing`, `Up`, `Effort` and `SpriteFormat`.
 constexpr std::array<std::string_view, 3> target_names{"web", "godot", "plain"};
 constexpr std::array<std::string_view, 7> textures_names{"ktx2", "etc1s", "uastc", "webp", "avif", "core", "keep"};
 constexpr std::array<std::string_view, 5> facing_names{"+Z", "+X", "-Z", "-X", "auto"};
+constexpr std::array<std::string_view, 6> up_names{"+Y", "+Z", "+X", "-Y", "-Z", "-X"};
 constexpr std::array<std::string_view, 3> effort_names{"fast", "default", "best"};
 constexpr std::array<std::string_view, 3> sprite_format_names{"webp", "avif", "png"};
 
@@ -35,8 +38,6 @@ struct SpriteLook {
     double elevation_deg = 35;
     SpriteFormat format = SpriteFormat::webp;
 };
-
-class Field;
 
 /// Sets what an object such as `{"size": 64}` gives, and leaves the rest.
 void apply_sprite_look(const Field& field, SpriteLook& look);
@@ -56,7 +57,12 @@ struct Settings {
     std::vector<std::string> keep;  ///< What flattening leaves alone.
     std::optional<bool> sprites;
     SpriteLook sprite_look;
-    std::string animations;  ///< A file of clips, from the source folder, in place of the one beside the model.
+    std::string animations;       ///< A file of clips, from the source folder, in place of the one beside the model.
+    std::optional<bool> imports;  ///< Whether it is built though it is not glTF, in a tree that has some.
+    std::optional<MergeOptions> merge;  ///< Its sources are from the source folder.
+    std::vector<MaterialEdit> materials;
+    bool accepts_materials = false;  ///< So nothing is said of their faults,
+    bool accepts_stance = false;     ///< or of its size and its up.
     Cuts cuts;
     Placement placement;
     Conventions conventions = default_conventions();
@@ -73,6 +79,10 @@ public:
 
     /// The top level, then each entry of `assets` that matches, the most specific last.
     [[nodiscard]] Settings for_asset(const std::string& id) const;
+
+    /// Whether an entry of `assets` says so of the folder with this id, one way or the other; and whether it says yes.
+    [[nodiscard]] bool says_whether_to_merge(const std::string& id) const;
+    [[nodiscard]] bool merges_folder(const std::string& id) const;
 
     [[nodiscard]] std::vector<std::string> globs() const;
 

@@ -93,8 +93,10 @@ void load_resources(const Field& document, const Path& path, const Path& root, G
 void refuse_other_formats(ByteView bytes) {
     refuse_placeholder(bytes, "the file");
     const FileKind kind = file_kind(bytes);
-    if (kind == FileKind::zip) fail("it is a ZIP archive, not a glTF model", "unpack it, and use the model inside");
-    if (kind == FileKind::fbx) fail("it is an FBX file, not a glTF model", "export it as glTF 2.0");
+    if (kind == FileKind::zip)
+        fail("it is a ZIP archive, not a glTF model", "name a .glb here; a ZIP can be only a source");
+    if (kind == FileKind::fbx)
+        fail("it is an FBX file, not a glTF model", "name a .glb here; an FBX can be only a source");
     const std::string_view start = text_of(bytes).substr(0, 4096);
     if (kind != FileKind::unknown || start.find_first_of("{[") == std::string_view::npos) {
         fail("it is not a glTF model: it holds neither a GLB header nor JSON", damaged_model_remedy);

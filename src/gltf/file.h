@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/bytes.h"
+#include "base/error.h"
 #include "base/files.h"
 
 namespace shipshape {
@@ -14,7 +15,9 @@ struct GltfFile {
     Blob binary;                            ///< A GLB's own buffer.
     std::map<std::string, Blob> resources;  ///< Files beside it, by their URIs as written.
     std::vector<Path> resource_paths;
-    std::uint64_t bytes = 0;  ///< On disk, resources included.
+    bool is_converted = false;  ///< It was made from another format, or from several files.
+    Problems warnings;          ///< What that lost.
+    std::uint64_t bytes = 0;    ///< On disk, resources included.
 
     /// Of a self-contained GLB, `content_hash` of the file. Of a `.gltf`, it ignores how the text is laid out.
     std::string hash;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "gltf/reader.h"
 #include "model/check.h"
 
@@ -141,6 +142,28 @@ void warn_of_losses(const Reader& reader, Problems& warnings) {
     }
 }
 
+/// Generators leave them on faces of no area. One of no length is worked out again when the model is fixed.
+void clear_broken_directions(Model& model, Problems& warnings) {
+    std::vector<std::string> meshes;
+    for (std::size_t mesh = 0; mesh < model.meshes.size(); ++mesh) {
+        bool was_broken = false;
+        for (Primitive& primitive : model.meshes[mesh].primitives) {
+            for (Attribute* stream : all_streams(primitive)) {
+                if (stream->name != "NORMAL" && stream->name != "TANGENT") continue;
+                for (std::size_t v = 0; v < stream->count(); ++v) {
+                    if (std::ranges::all_of(stream->at(v), [](float value) { return std::isfinite(value); })) continue;
+                    std::ranges::fill(stream->at(v), 0.0F);
+                    was_broken = true;
+                }
+            }
+        }
+        if (was_broken) meshes.push_back(mesh_label(model, mesh));
+    }
+    if (meshes.empty()) return;
+    warnings.push_back({"", "mended", "fixed normals or tangents that were not finite, in " + some_of(meshes),
+                        "none is needed; correct the source to silence this"});
+}
+
 LoadedModel finish(Reader reader) {
     LoadedModel loaded{.triangles = reader.drawn_triangles};
     warn_of_losses(reader, loaded.warnings);
@@ -156,6 +179,8 @@ LoadedModel read_model(const GltfFile& file) {
     const Field document(json, damaged_model_remedy);
     BufferViews views(file, document);
     LoadedModel loaded = finish(read_document(document, &views));
+    add_problems(loaded.warnings, file.warnings, "");
+    clear_broken_directions(loaded.model, loaded.warnings);
     check(loaded.model);
     return loaded;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -21,6 +22,12 @@ struct LightTables {
 };
 
 const LightTables& light_tables();
+
+/// Of linear light, which is clipped at 0 and 1.
+inline std::uint8_t srgb_byte(float light, const LightTables& tables) {
+    return tables
+        .to_srgb[light > 0 ? static_cast<std::size_t>((std::min(light, 1.0F) * (2 * linear_steps)) + 1) / 2 : 0];
+}
 
 /// From an sRGB value, from 0 to 1.
 double linear_light(double srgb);

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "contract/names.h"
 #include "contract/node_match.h"
+#include "edit/bind_pose.h"
 #include "model/pose.h"
 
 namespace shipshape {
@@ -55,17 +56,10 @@ bool is_helper(const std::string& name) {
 /// What one rig has and another lacks without any limb being the worse for it.
 bool is_dispensable(const std::string& name) {
     return is_helper(name) ||
-           has_word_among(name, {"thumb", "index", "middle", "ring", "pinky", "finger", "palm", "toe", "toes", "twist",
-                                 "eye", "jaw", "slot", "handslot", "headfront"});
-}
-
-Track holding(int node, Channel channel, const Trs& trs) {
-    Track track{node, channel, Interpolation::linear, {0}, {channel == Channel::rotation ? 4U : 3U}};
-    const double* value = channel == Channel::scale ? trs.scale.data() : trs.translation.data();
-    if (channel == Channel::rotation) value = trs.rotation.coeffs().data();
-    for (const double number : std::span(value, track.keys.width))
-        track.keys.values.push_back(static_cast<float>(number));
-    return track;
+           has_word_among(name,
+                          {"thumb", "index",  "middle", "ring",   "pinky", "finger", "palm",     "toe",      "toes",
+                           "twist", "eye",    "jaw",    "little", "mid",   "share",  "breast",   "bust",     "hair",
+                           "sec",   "tongue", "teeth",  "facial", "nub",   "slot",   "handslot", "headfront"});
 }
 
 }  // namespace
@@ -124,15 +118,15 @@ Clip Binder::copy(const Clip& clip) const {
     for (int node = 0; node < std::ssize(file_.nodes) && !result.tracks.empty(); ++node) {
         if (twin_[node] < 0 || !is_bone[twin_[node]]) continue;
         for (const Channel channel : {Channel::translation, Channel::rotation, Channel::scale}) {
-            Track held = holding(twin_[node], channel, file_.nodes[node].rest);
+            Track held = holding_track(twin_[node], channel, file_.nodes[node].rest, start_s(clip));
             const auto is_near = [](float a, float b) {
                 return std::abs(a - b) <= 1e-5F * std::max(std::abs(a), 1.0F);
             };
             if (driven.contains({node, channel}) ||
                 std::ranges::equal(held.keys.values,
-                                   holding(0, channel, character_.nodes[twin_[node]].rest).keys.values, is_near))
+                                   holding_track(0, channel, character_.nodes[twin_[node]].rest, 0).keys.values,
+                                   is_near))
                 continue;
-            held.times_s = {start_s(clip)};
             result.tracks.push_back(std::move(held));
         }
     }
@@ -167,6 +161,9 @@ void Binder::check_bound(const Clip& clip, bool allow_unbound, Problems& warning
                                 ", whose motion is left out",
                             "none is needed, unless those should move"});
     }
+    if (!lost.empty() && character_.skins.empty() && !to_ && from_ && !allow_unbound)
+        fail(clip.name + " moves a skeleton, and the character has none",
+             "rig the character first, or name a rigged one with --character");
     std::vector<std::string> causes;
     if (!lost.empty())
         causes.push_back(fmt::format("it moves bones that the character has no twin for: {}", fmt::join(lost, ", ")));
@@ -179,7 +176,7 @@ void Binder::check_bound(const Clip& clip, bool allow_unbound, Problems& warning
     if (causes.empty()) return;
     const Problem problem{"", "bones-unbound",
                           fmt::format("{} cannot be bound: {}", clip.name, fmt::join(causes, "; and ")),
-                          "name the bones alike in both rigs, leave the clip out with --map " +
+                          "say which bone is which with --bone NAME=LeftForeArm, leave the clip out with --map " +
                               shell_word(clip.name + "=none") + ", or add --allow-unbound"};
     if (!allow_unbound) throw Error(problem);
     warnings.push_back(problem);
@@ -187,6 +184,16 @@ void Binder::check_bound(const Clip& clip, bool allow_unbound, Problems& warning
 
 Clip Binder::bind(const Clip& clip, bool allow_unbound, Problems& warnings) const {
     check_bound(clip, allow_unbound, warnings);
+    const auto is_lost = [&](const Track& track) {
+        return track.node < 0 || (track.channel == Channel::weights && retargets());
+    };
+    if (const auto lost = std::ranges::find_if(clip.tracks, is_lost); lost != clip.tracks.end()) {
+        warnings.push_back({"", "tracks-dropped",
+                            clip.name + " also animates " +
+                                (lost->node < 0 ? lost->pointer : "morph targets of another character") +
+                                ", which a file of clips cannot hold",
+                            "to keep that, build the file itself instead of merging it"});
+    }
     Clip bound = retargets() ? retarget(clip, *from_, *to_) : copy(clip);
     if (bound.tracks.empty())
         fail(clip.name + " moves none of the character's nodes",

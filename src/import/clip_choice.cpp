@@ -36,7 +36,7 @@ std::vector<Candidate> file_by_title(const std::vector<FoundClip>& found, const 
     const std::vector<std::string> file_titles = titles_from_files(stems, conventions);
     std::vector<Candidate> candidates;
     Model titled;
-    for (const auto& [file, clip] : found) {
+    for (const auto& [file, clip, model] : found) {
         Candidate& candidate = candidates.emplace_back(meaningful_part(clip->name));
         candidate.is_pose = duration_s(*clip) <= start_s(*clip);
         std::string filed_as = candidate.title;
@@ -116,7 +116,56 @@ void idle_spare_jumps(std::vector<Candidate>& candidates) {
     }
 }
 
+bool is_same_motion(const FoundClip& a, const FoundClip& b) {
+    const auto is_near = [](float one, float other) {
+        return std::abs(one - other) <= 1e-4F * std::max(std::abs(one), 1.0F);
+    };
+    return std::ranges::equal(a.clip->tracks, b.clip->tracks, [&](const Track& one, const Track& other) {
+        return one.channel == other.channel && one.interpolation == other.interpolation &&
+               one.pointer == other.pointer &&
+               (one.node < 0 || a.model->nodes[one.node].name == b.model->nodes[other.node].name) &&
+               std::ranges::equal(one.times_s, other.times_s, is_near) &&
+               std::ranges::equal(one.keys.values, other.keys.values, is_near);
+    });
+}
+
+/// Of equal clips in one state, the one with the plainest title stays.
+void drop_copies(const std::vector<FoundClip>& found, std::vector<Candidate>& candidates) {
+    std::vector<std::size_t> order(found.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(
+        order, {}, [&](std::size_t i) { return std::pair(!candidates[i].is_settled, candidates[i].title.size()); });
+    std::map<std::string, std::vector<std::size_t>> kept;
+    for (const std::size_t i : order) {
+        Candidate& candidate = candidates[i];
+        if (candidate.assignment.state.empty()) continue;
+        std::vector<std::size_t>& pool = kept[candidate.assignment.state];
+        const auto twin =
+            std::ranges::find_if(pool, [&](std::size_t other) { return is_same_motion(found[i], found[other]); });
+        if (twin == pool.end()) {
+            pool.push_back(i);
+        } else {
+            candidate.assignment = {
+                "", "it is a copy of " + candidates[*twin].title + " in " + found[*twin].file.filename().string()};
+            candidate.is_settled = true;
+        }
+    }
+}
+
 }  // namespace
+
+bool stays_in_place(const MergedClip& clip, const MergeOptions& options) {
+    const std::filesystem::path file(clip.file);
+    const std::array names{clip.name, clip.source_name, clip.state, file.stem().string(), file.filename().string()};
+    const auto is_named = [&](const std::string& wanted) {
+        return std::ranges::count(names, lower_case(wanted), lower_case) > 0;
+    };
+    const bool is_locomotion =
+        is_gait(clip.state) || clip.state == "hop" ||
+        (clip.state.empty() && has_word(clip.source_name + " " + file.stem().string(),
+                                        {"walk", "run", "sprint", "strafe", "sneak", "crawl", "swim"}));
+    return (options.in_place && is_locomotion) || std::ranges::any_of(options.in_place_clips, is_named);
+}
 
 std::vector<MergedClip> choose_clips(const std::vector<FoundClip>& found, const MergeOptions& options,
                                      const Conventions& conventions) {
@@ -128,6 +177,7 @@ std::vector<MergedClip> choose_clips(const std::vector<FoundClip>& found, const 
         settle_if(candidates, "idle", {"danc", "taunt", "cheer", "wave", "waving"});
         idle_spare_jumps(candidates);
     }
+    if (!options.keep_all) drop_copies(found, candidates);
     ClipNamer namer(conventions);
     std::vector<MergedClip> clips;
     for (std::size_t i = 0; i < found.size(); ++i) {

@@ -96,6 +96,10 @@ bool ClipNamer::is_safe(const std::string& name, const std::string& state) const
     const std::string letters = normalised(name);
     const auto is_in_name = [&](const std::string& alias) { return letters.find(alias) != std::string::npos; };
     for (const StateRule& rule : conventions_.states) {
+        // A run is also a weak walk.
+        if (rule.state != state && (rule.state == "run" || (rule.state == "walk" && state == "run" &&
+                                                            std::ranges::none_of(rule.aliases, is_in_name))))
+            continue;
         const bool has_alias = std::ranges::any_of(rule.aliases, is_in_name);
         if (rule.state == state ? !has_alias : has_alias || std::ranges::any_of(rule.weak_aliases, is_in_name))
             return false;
@@ -104,7 +108,8 @@ bool ClipNamer::is_safe(const std::string& name, const std::string& state) const
     const auto rule = std::ranges::find(conventions_.states, state, &StateRule::state);
     if (rule == conventions_.states.end()) return true;
     const Track second{.times_s = {0, 1}};
-    return assign_clip_states({.clips = {{name, {second}}, {rule->aliases.front(), {second}}}}, conventions_)
+    return assign_clip_states({.clips = {{name, {second}}, {rule->aliases.front(), {second}}, {"walk", {second}}}},
+                              conventions_)
                .front()
                .state == state;
 }

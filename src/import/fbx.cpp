@@ -1,210 +1,169 @@
 #include "import/fbx.h"
 
-#include <algorithm>
-#include <map>
-
-#include <assimp/Importer.hpp>
-#include <assimp/config.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
+#include <fmt/format.h>
 
 #include "base/file_kind.h"
 #include "base/json.h"
 #include "base/limits.h"
-#include "import/fbx_materials.h"
+#include "base/text.h"
+#include "import/fbx_scene.h"
 #include "model/check.h"
 
 namespace shipshape {
 namespace {
 
-Affine to_affine(const aiMatrix4x4& matrix) {
-    Affine result;
-    for (int row = 0; row < 3; ++row) {
-        for (int column = 0; column < 4; ++column) result.matrix()(row, column) = matrix[row][column];
-    }
-    return result;
+ufbx_load_opts load_options(bool is_obj, std::size_t file_bytes) {
+    ufbx_load_opts options{};
+    options.temp_allocator.memory_limit = options.result_allocator.memory_limit =
+        std::min(limits::decoded_bytes, limits::free_expansion + (limits::expansion * file_bytes));
+    options.node_depth_limit = limits::node_depth / 2;
+    options.file_format = is_obj ? UFBX_FILE_FORMAT_OBJ : UFBX_FILE_FORMAT_FBX;
+    options.index_error_handling = UFBX_INDEX_ERROR_HANDLING_ABORT_LOADING;
+    options.clean_skin_weights = true;
+    options.use_blender_pbr_material = true;
+    options.generate_missing_normals = !is_obj;
+    // The root takes units and axes, so that a file of clips has the same bones as its character.
+    options.space_conversion = UFBX_SPACE_CONVERSION_TRANSFORM_ROOT;
+    options.target_axes = options.obj_axes = ufbx_axes_right_handed_y_up;
+    options.target_unit_meters = options.obj_unit_meters = 1;
+    options.pivot_handling = UFBX_PIVOT_HANDLING_ADJUST_TO_ROTATION_PIVOT;
+    options.geometry_transform_handling = UFBX_GEOMETRY_TRANSFORM_HANDLING_MODIFY_GEOMETRY;
+    options.inherit_mode_handling = UFBX_INHERIT_MODE_HANDLING_COMPENSATE;
+    return options;
 }
 
-/// `values(vertex)` gives its tuple.
-Attribute attribute_of(const char* name, std::size_t count, const auto& values) {
-    Attribute attribute{{.width = decltype(values(0)){}.size()}, name};
-    for (std::size_t v = 0; v < count; ++v) {
-        for (const float value : values(v)) attribute.values.push_back(value);
+/// The text of every library that an OBJ names; or else of the one with its own name.
+std::string read_material_libraries(std::string_view obj, const Path& path, Companions& companions,
+                                    Problems& warnings) {
+    constexpr std::size_t most_libraries = 16;
+    std::vector<std::string> names;
+    for (std::size_t at = obj.find("mtllib"); at != std::string_view::npos && names.size() < most_libraries;
+         at = obj.find("mtllib", at + 1)) {
+        std::string_view name = obj.substr(at + 6, 4096);
+        name = name.substr(0, name.find_first_of("\r\n"));
+        const std::size_t first = name.find_first_not_of(" \t\"");
+        if (first != std::string_view::npos && (at == 0 || std::isspace(static_cast<unsigned char>(obj[at - 1])) != 0))
+            names.emplace_back(name.substr(first, name.find_last_not_of(" \t\"") + 1 - first));
     }
-    return attribute;
+    std::string text;
+    for (const std::string& name : names) {
+        if (const Path file = companions.find(name, false); !file.empty())
+            text += plain_text(companions.read(file).view()) + "\n";
+    }
+    if (!text.empty()) return text;
+    if (const Path own = companions.find(path.stem().string() + ".mtl", false); !own.empty())
+        return plain_text(companions.read(own).view());
+    if (!names.empty())
+        warnings.push_back({"", "materials-missing",
+                            "its material library " + some_of(names) + " is missing, so it is plain grey",
+                            "put that file beside it"});
+    return "";
 }
 
-std::array<float, 3> xyz(const aiVector3D& vector) {
-    return {vector.x, vector.y, vector.z};
+Json value_of(const ufbx_prop& property) {
+    const std::span<const ufbx_real> numbers(property.value_real_arr);
+    switch (property.type) {
+        case UFBX_PROP_BOOLEAN: return property.value_int != 0;
+        case UFBX_PROP_INTEGER: return property.value_int;
+        case UFBX_PROP_NUMBER:
+        case UFBX_PROP_DISTANCE: return property.value_real;
+        case UFBX_PROP_STRING:
+        case UFBX_PROP_DATE_TIME: return to_text(property.value_str);
+        case UFBX_PROP_COLOR_WITH_ALPHA: return tidy_list(numbers);
+        case UFBX_PROP_COMPOUND:
+        case UFBX_PROP_BLOB:
+        case UFBX_PROP_REFERENCE: return {};
+        case UFBX_PROP_UNKNOWN:
+            return property.value_str.length > 0 ? Json(to_text(property.value_str)) : Json(property.value_real);
+        default: return tidy_list(numbers.first(3));
+    }
 }
 
-class Converter {
-public:
-    explicit Converter(const aiScene& scene) : scene_(scene) {}
-
-    Model run(const Path& root, Problems& warnings) {
-        read_fbx_materials(scene_, root, model_, warnings);
-        add_tree(*scene_.mRootNode, -1, 1);
-        float centimetres_a_unit = 1;
-        if (scene_.mMetaData != nullptr) scene_.mMetaData->Get("UnitScaleFactor", centimetres_a_unit);
-        Vec3& scale = model_.nodes.front().rest.scale;
-        scale = scale.cwiseSign() * centimetres_a_unit / 100;
-        model_.scenes = {{"", {0}}};
-        model_.scene = 0;
-        for (std::size_t node = 0; node < sources_.size(); ++node) add_mesh(*sources_[node], model_.nodes[node]);
-        for (const aiAnimation* animation : std::span(scene_.mAnimations, scene_.mNumAnimations)) {
-            add_clip(*animation);
-            if (animation->mNumMorphMeshChannels == 0) continue;
-            warnings.push_back({"", "tracks-dropped",
-                                "the blend-shape tracks of " + model_.clips.back().name + " are left out",
-                                "export that clip as glTF"});
-        }
-        return std::move(model_);
+void read_nodes(FbxScene& fbx) {
+    std::vector<Node>& nodes = fbx.model.nodes;
+    nodes.resize(fbx.scene.nodes.count);
+    for (const ufbx_node* source : fbx.scene.nodes) {
+        Node& node = nodes[source->typed_id];
+        const auto& [translation, rotation, scale] = source->local_transform;
+        node.name = source->is_root ? "RootNode" : to_text(source->name);
+        node.rest = {to_vec3(translation), Quat(rotation.w, rotation.x, rotation.y, rotation.z), to_vec3(scale)};
+        node.carried.extras = custom_properties(source->props);
+        if (source->parent == nullptr) continue;
+        if (source->is_geometry_transform_helper) node.name = "geo_" + to_text(source->parent->name);
+        if (source->mesh != nullptr && source->children.count == 0 &&
+            !(source->is_geometry_transform_helper ? source->parent : source)->visible)
+            node.carried.extensions = R"({"KHR_node_visibility":{"visible":false}})";
+        node.parent = static_cast<int>(source->parent->typed_id);
+        nodes[node.parent].children.push_back(static_cast<int>(source->typed_id));
     }
+    fbx.model.scenes = {{"", {static_cast<int>(fbx.scene.root_node->typed_id)}}};
+    fbx.model.scene = 0;
+}
 
-private:
-    void add_tree(const aiNode& source, int parent, int depth) {
-        if (depth > limits::node_depth) fail("its nodes are nested deeper than the limit", "flatten them");
-        const int node =
-            add_node(model_, {.name = source.mName.C_Str(), .rest = to_trs(to_affine(source.mTransformation))}, parent);
-        sources_.push_back(&source);
-        // A mesh may have a bone's name; tracks and skins mean the bone.
-        int& known = by_name_.try_emplace(source.mName.C_Str(), node).first->second;
-        if (sources_[known]->mNumMeshes > 0 && source.mNumMeshes == 0) known = node;
-        for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) add_tree(*child, node, depth + 1);
+void warn_of_left_out(const FbxScene& fbx) {
+    const ufbx_scene& scene = fbx.scene;
+    std::size_t strokes = 0;
+    for (const ufbx_mesh* mesh : scene.meshes) strokes += mesh->num_line_faces + mesh->num_point_faces;
+    std::vector<std::string> lost;
+    for (const auto& [count, noun] :
+         {std::pair(scene.cameras.count, "camera"), std::pair(scene.lights.count, "light"),
+          std::pair(scene.nurbs_surfaces.count, "NURBS surface"), std::pair(scene.constraints.count, "constraint"),
+          std::pair(scene.cache_deformers.count, "geometry cache"), std::pair(strokes, "loose edge")}) {
+        if (count > 0) lost.push_back(counted(count, noun));
     }
-
-    [[nodiscard]] int node_called(const aiString& name) const {
-        const auto found = by_name_.find(name.C_Str());
-        if (found == by_name_.end())
-            fail(std::string("it refers to a node that it lacks: ") + name.C_Str(), "export it again");
-        return found->second;
-    }
-
-    void add_influences(const aiMesh& source, Skin& skin, Primitive& primitive) const {
-        std::vector<std::vector<std::pair<float, float>>> influences(source.mNumVertices);
-        std::size_t most = 1;
-        for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
-            const int node = node_called(bone->mName);
-            const auto joint = std::ranges::find(skin.joints, node) - skin.joints.begin();
-            if (joint == std::ssize(skin.joints)) {
-                skin.joints.push_back(node);
-                skin.inverse_binds.push_back(to_affine(bone->mOffsetMatrix));
-            }
-            for (const aiVertexWeight& weight : std::span(bone->mWeights, bone->mNumWeights)) {
-                influences.at(weight.mVertexId).emplace_back(static_cast<float>(joint), weight.mWeight);
-                most = std::max(most, influences[weight.mVertexId].size());
-            }
-        }
-        for (std::size_t first = 0; first < most; first += 4) {
-            Attribute joints{{.width = 4, .storage = Storage::uint16}, "JOINTS_" + std::to_string(first / 4)};
-            Attribute weights{{.width = 4}, "WEIGHTS_" + std::to_string(first / 4)};
-            for (const auto& own : influences) {
-                for (std::size_t i = first; i < first + 4; ++i) {
-                    joints.values.push_back(i < own.size() ? own[i].first : 0);
-                    weights.values.push_back(i < own.size() ? own[i].second : 0);
-                }
-            }
-            primitive.attributes.insert(primitive.attributes.end(), {joints, weights});
-        }
-    }
-
-    static Primitive read_geometry(const aiMesh& source) {
-        const std::size_t count = source.mNumVertices;
-        Primitive primitive{.material = static_cast<int>(source.mMaterialIndex)};
-        for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-            if (face.mNumIndices == 3)
-                primitive.indices.insert(primitive.indices.end(), face.mIndices, face.mIndices + 3);
-        }
-        Attributes& attributes = primitive.attributes;
-        attributes.push_back(attribute_of("POSITION", count, [&](std::size_t v) { return xyz(source.mVertices[v]); }));
-        if (source.HasNormals())
-            attributes.push_back(attribute_of("NORMAL", count, [&](std::size_t v) { return xyz(source.mNormals[v]); }));
-        if (const aiVector3D* uvs = source.mTextureCoords[0]) {
-            attributes.push_back(
-                attribute_of("TEXCOORD_0", count, [&](std::size_t v) { return std::array{uvs[v].x, 1 - uvs[v].y}; }));
-        }
-        if (const aiColor4D* colors = source.mColors[0]) {
-            attributes.push_back(attribute_of(
-                "COLOR_0", count, [&](std::size_t v) { return std::array{colors[v].r, colors[v].g, colors[v].b}; }));
-        }
-        for (const aiAnimMesh* shape : std::span(source.mAnimMeshes, source.mNumAnimMeshes)) {
-            const bool has_places = shape->HasPositions() && shape->mNumVertices == count;
-            primitive.morphs.push_back({attribute_of("POSITION", count, [&](std::size_t v) {
-                return xyz(has_places ? shape->mVertices[v] - source.mVertices[v] : aiVector3D());
-            })});
-        }
-        return primitive;
-    }
-
-    void add_mesh(const aiNode& holder, Node& node) {
-        Mesh mesh{node.name};
-        Skin skin;
-        for (const unsigned index : std::span(holder.mMeshes, holder.mNumMeshes)) {
-            const aiMesh& source = *scene_.mMeshes[index];
-            Primitive primitive = read_geometry(source);
-            if (primitive.indices.empty()) continue;
-            if (source.HasBones()) add_influences(source, skin, primitive);
-            std::ranges::sort(primitive.attributes, {}, &Attribute::name);
-            mesh.primitives.push_back(std::move(primitive));
-            mesh.morph_names.clear();
-            for (const aiAnimMesh* shape : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
-                mesh.morph_names.emplace_back(shape->mName.C_Str());
-        }
-        if (mesh.primitives.empty()) return;
-        if (!mesh.morph_names.empty()) mesh.carried.extras = to_json_text({{"targetNames", mesh.morph_names}});
-        node.mesh = static_cast<int>(model_.meshes.size());
-        model_.meshes.push_back(std::move(mesh));
-        if (skin.joints.empty()) return;
-        node.skin = static_cast<int>(model_.skins.size());
-        model_.skins.push_back(std::move(skin));
-    }
-
-    void add_clip(const aiAnimation& animation) {
-        Clip& clip = model_.clips.emplace_back(animation.mName.C_Str());
-        const double ticks_a_second = animation.mTicksPerSecond > 0 ? animation.mTicksPerSecond : 30;
-        for (const aiNodeAnim* source : std::span(animation.mChannels, animation.mNumChannels)) {
-            const auto add_track = [&](Channel channel, auto keys, const auto& value_of) {
-                if (keys.empty()) return;
-                Track& track = clip.tracks.emplace_back(node_called(source->mNodeName), channel);
-                track.keys = attribute_of("", keys.size(), [&](std::size_t key) { return value_of(keys[key].mValue); });
-                for (const auto& key : keys) track.times_s.push_back(static_cast<float>(key.mTime / ticks_a_second));
-            };
-            add_track(Channel::translation, std::span(source->mPositionKeys, source->mNumPositionKeys), xyz);
-            add_track(Channel::scale, std::span(source->mScalingKeys, source->mNumScalingKeys), xyz);
-            add_track(Channel::rotation, std::span(source->mRotationKeys, source->mNumRotationKeys),
-                      [](const aiQuaternion& q) { return std::array{q.x, q.y, q.z, q.w}; });
-        }
-        // A take may begin anywhere on its file's timeline.
-        const float first_s = start_s(clip);
-        for (Track& track : clip.tracks) {
-            for (float& time_s : track.times_s) time_s -= first_s;
-        }
-    }
-
-    const aiScene& scene_;
-    Model model_;
-    std::vector<const aiNode*> sources_;
-    std::map<std::string, int> by_name_;
-};
+    if (lost.empty()) return;
+    fbx.warnings.push_back({"", "fbx-left-out",
+                            fmt::format("these are left out, but for their nodes: {}", fmt::join(lost, ", ")),
+                            "none is needed, unless the game needs them; then bake or convert them, and export again"});
+}
 
 }  // namespace
 
-Model read_fbx(const Path& path, const Path& root, Problems& warnings) {
-    const Blob bytes = read_file(path);
-    refuse_placeholder(bytes.view(), "the file");
-    if (file_kind(bytes.view()) != FileKind::fbx) fail("it is not an FBX file", "download or export it again");
-    Assimp::Importer importer;
-    // Otherwise each bone becomes a chain of helper nodes, one for each of FBX's pivots.
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-    const aiScene* scene = importer.ReadFileFromMemory(bytes.view().data(), bytes.size(), aiProcess_Triangulate, "fbx");
-    if (scene == nullptr || scene->mRootNode == nullptr) {
-        fail(std::string("the FBX is truncated, damaged or too old: ") + importer.GetErrorString(),
-             "download it again, or export it as FBX 7.4 or as glTF");
+std::string custom_properties(const ufbx_props& properties) {
+    Json extras;
+    for (const ufbx_prop& property : properties.props) {
+        if ((property.flags & UFBX_PROP_FLAG_USER_DEFINED) == 0) continue;
+        if (Json value = value_of(property); !value.is_null()) extras[to_text(property.name)] = std::move(value);
     }
-    Model model = Converter(*scene).run(root, warnings);
-    check(model);
-    return model;
+    return extras.is_null() ? "" : to_json_text(extras);
+}
+
+void refuse_fbx(const ufbx_error& error, std::string_view format) {
+    if (error.type == UFBX_ERROR_MEMORY_LIMIT || error.type == UFBX_ERROR_NODE_DEPTH_LIMIT)
+        fail(fmt::format("the {} is past a limit: {}", format, to_text(error.description)),
+             "export less of it; docs/input.md lists the limits");
+    fail(fmt::format("the {} is truncated or damaged: {}", format, to_text(error.description)),
+         "download or export it again");
+}
+
+Model read_fbx_or_obj(ByteView bytes, ModelFormat format, const Path& path, Companions& companions,
+                      Problems& warnings) {
+    refuse_placeholder(bytes, "the file");
+    const bool is_obj = format == ModelFormat::obj;
+    if (!is_obj && file_kind(bytes) != FileKind::fbx &&
+        text_of(bytes).find("FBXHeaderExtension") == std::string_view::npos)
+        fail("it is not an FBX file", "download or export it again");
+    const std::string obj = is_obj ? plain_text(bytes) : "";
+    const std::string library = is_obj ? read_material_libraries(obj, path, companions, warnings) : "";
+    if (is_obj) bytes = bytes_of(obj);
+    ufbx_load_opts options = load_options(is_obj, bytes.size());
+    options.obj_mtl_data = {library.data(), library.size()};
+    ufbx_error error{};
+    const std::unique_ptr<ufbx_scene, decltype(&ufbx_free_scene)> scene(
+        ufbx_load_memory(bytes.data(), bytes.size(), &options, &error), ufbx_free_scene);
+    if (!scene) refuse_fbx(error, is_obj ? "OBJ" : "FBX");
+
+    FbxScene fbx{*scene, companions, warnings};
+    read_nodes(fbx);
+    read_fbx_materials(fbx);
+    read_fbx_meshes(fbx);
+    read_fbx_clips(fbx);
+    follow_moving_skins(fbx);
+    if (is_obj && fbx.model.meshes.empty())
+        fail("it is not an OBJ model: it has no faces", "export it again, with its faces");
+    warn_of_left_out(fbx);
+    check(fbx.model);
+    return std::move(fbx.model);
 }
 
 }  // namespace shipshape

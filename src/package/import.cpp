@@ -9,6 +9,8 @@
 #include "formats/settings.h"
 #include "gltf/read.h"
 #include "gltf/vocabulary.h"
+#include "gltf/write.h"
+#include "import/open_model.h"
 #include "model/pose.h"
 #include "package/apply.h"
 #include "package/session.h"
@@ -41,19 +43,21 @@ struct IncomingModel {
     Blob bytes;
     Model model;
     std::vector<std::string> required_extensions;
+    Problems warnings;  ///< Of making one self-contained GLB of it.
 };
 
 IncomingModel read_arrival(const Path& path) {
     return about_file(path.string(), [&] {
+        const GltfFile file = open_model(path, fs::absolute(path).parent_path());
         IncomingModel arrival{read_file(path)};
-        const GltfFile file = open_gltf(path, fs::absolute(path).parent_path());
-        if (file_kind(arrival.bytes.view()) != FileKind::glb || !file.resources.empty()) {
-            fail("a package stores one self-contained GLB, and this is not one",
-                 "pack it first: shipshape pivot " + shell_word(path.string()) + " -o packed.glb");
+        if (file.is_converted || file_kind(arrival.bytes.view()) != FileKind::glb || !file.resources.empty()) {
+            LoadedModel loaded = read_model(file);
+            arrival.bytes = Blob(write_glb(loaded.model));
+            add_problems(arrival.warnings, std::move(loaded.warnings), path.string());
         }
         arrival.model = read_model(open_gltf(arrival.bytes)).model;
         check_images(arrival.model);
-        const Json json = parse_json(file.json.view());
+        const Json json = parse_json(open_gltf(arrival.bytes).json.view());
         arrival.required_extensions = Field(json, damaged_model_remedy)["extensionsRequired"].texts();
         return arrival;
     });
@@ -96,6 +100,7 @@ Blob next_document(const PackageImport& options, const Path& path, OrderedJson d
     const Box bounds = rest_bounds(arrival.model);
     document["size"] = tidy_list(bounds.isEmpty() ? Vec3::Zero() : Vec3(bounds.sizes()));
     report = {.step = "import " + options.model.filename().string(), .is_import = true};
+    report.warnings = arrival.warnings;
     document["parts"] =
         pair_parts(document.value("parts", OrderedJson::array()), old_model, arrival.model, options.renames, report);
 

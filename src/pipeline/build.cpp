@@ -123,6 +123,14 @@ void refuse_bad_shard(const Shard& shard, const Cache& cache) {
                      "name a shared one with --cache, and leave out --no-cache and --check"});
 }
 
+/// Warnings come from a cache that does not know where the source folder is.
+Problems with_real_paths(Problems warnings, const Source& source) {
+    for (Problem& warning : warnings)
+        warning.remedy = replaced(warning.remedy, "shipshape pivot " + shell_word(source.relative),
+                                  "shipshape pivot " + shell_word(source.model.string()));
+    return warnings;
+}
+
 BuildReport build_library(const BuildOptions& options) {
     const Library library = find_sources(options.source);
     // A bad output folder, flags that no asset could be built with, and a manifest that is not ours to replace, stop
@@ -147,7 +155,8 @@ BuildReport build_library(const BuildOptions& options) {
         if (!outcomes[i].record) continue;
         manifest.assets[library.sources[i].id] = std::move(outcomes[i].record->listing);
         report.assets.push_back(std::move(outcomes[i].record->report));
-        add_problems(report.warnings, outcomes[i].record->warnings, library.sources[i].model.string());
+        add_problems(report.warnings, with_real_paths(outcomes[i].record->warnings, library.sources[i]),
+                     library.sources[i].model.string());
     }
     add_problems(options.shard ? report.errors : report.warnings, context.cache.warnings(), "");
     if (options.shard || (report.assets.empty() && report.drawn_sprites.empty())) return report;

@@ -4,8 +4,10 @@
 #include <numeric>
 #include <set>
 
+#include "base/folders.h"
 #include "gltf/survey.h"
 #include "image/image.h"
+#include "import/model_format.h"
 
 namespace shipshape {
 namespace {
@@ -30,14 +32,25 @@ void add_image(const Blob& start, const Recipe& recipe, CostEstimate& estimate) 
     }
 }
 
+/// Other formats tell nothing until they are read, so they are taken for a usual download of their size.
+Survey survey_source(const Path& path) {
+    constexpr std::uint64_t triangle_bytes = 100;
+    const bool is_folder = std::filesystem::is_directory(path);
+    if (!is_folder && format_of(path) <= ModelFormat::vrm) return survey_gltf(path);
+    std::uint64_t bytes = 0;
+    for (const Path& file : is_folder ? visible_files(path) : std::vector{path})
+        bytes = std::max<std::uint64_t>(bytes, std::filesystem::file_size(file));
+    return {bytes, bytes / triangle_bytes, 0, {Blob()}};
+}
+
 }  // namespace
 
 CostEstimate estimate_cost(const Source& source, const BuildOptions& options) {
     CostEstimate estimate{least_microseconds, least_bytes};
     attempt("", [&] {
         const Recipe recipe = choose_recipe(source.settings, options);
-        const Survey model = survey_gltf(source.model);
-        const Survey clips = source.animations.empty() ? Survey() : survey_gltf(source.animations);
+        const Survey model = survey_source(source.model);
+        const Survey clips = source.animations.empty() ? Survey() : survey_source(source.animations);
         const std::uint64_t tiers = recipe.tiers.size();
         const std::uint64_t tracks = model.tracks + clips.tracks;
         // A mesh that bends is measured in many poses.

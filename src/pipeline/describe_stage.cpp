@@ -52,6 +52,13 @@ void warn_of_rescaling(const Model& model, Problems& warnings) {
     }
 }
 
+/// Of a LOD that is at its target, and so far above its bound that nobody would see it made better.
+bool leaves_nothing_to_gain(const LodReport& lod, const Tier& tier) {
+    constexpr double unseen_margin_db = 5;
+    return meets(lod.appearance, tier) && !lod.stopped_short &&
+           lod.appearance.psnr_db >= std::max(tier.psnr_db, Tier().psnr_db) + unseen_margin_db;
+}
+
 /// A list from a flag or a glob applies to many assets, so each need have only some of it.
 void warn_of_unmatched(const Model& model, const KeepList& keep, Problems& warnings) {
     if (keep.empty() || unmatched(model, keep).size() < keep.size()) return;
@@ -106,10 +113,15 @@ Problems describe_misses(std::span<const EncodedLod> lods, const Recipe& recipe)
     return warnings;
 }
 
-Problems suggest_rebaking(const Normalized& input, const Recipe& recipe) {
+Problems suggest_rebaking(const Normalized& input, std::span<const EncodedLod> lods, const Recipe& recipe) {
     const Model& model = input.master.model;
-    if (recipe.rebake || recipe.textures == Textures::keep ||
-        recipe.tiers.back().id == input.master.conventions.tiers.front().id ||
+    bool may_gain = false;
+    for (std::size_t i = 0; i < lods.size(); ++i) {
+        const LodReport& lod = lods[i].report;
+        may_gain |=
+            lod.tier != input.master.conventions.tiers.front().id && !leaves_nothing_to_gain(lod, recipe.tiers[i]);
+    }
+    if (recipe.rebake || recipe.textures == Textures::keep || !may_gain ||
         !is_worth_rebaking(model, plan_atlases(model, input.image_uses)))
         return {};
     return {

@@ -14,6 +14,6 @@ AssetRecord describe_source(const Source& source, const SourceFiles& files, cons
 Problems describe_misses(std::span<const EncodedLod> lods, const Recipe& recipe);
 
 /// Names the flag, for a model that would gain by it and whose settings say nothing of it.
-Problems suggest_rebaking(const Normalized& input, const Recipe& recipe);
+Problems suggest_rebaking(const Normalized& input, std::span<const EncodedLod> lods, const Recipe& recipe);
 
 }  // namespace shipshape

@@ -2,7 +2,6 @@
 
 #include "pipeline/encode_stage.h"
 #include "pipeline/tier_maker.h"
-#include "platform/threads.h"
 
 namespace shipshape {
 namespace {
@@ -63,12 +62,8 @@ LodMaker::LodMaker(const Normalized& input, const LodPlan& plan, const Recipe& r
         SimplifyInput{master_.model.meshes, quantized_, plan.instances, source_.scene.shadings, master_.unit.size_m,
                       dense, recipe.locks_border, rebaked_materials(master_.model, atlases_)},
         plan.goals);
-    in_parallel({[&] { simplifier_->collapse(false); },
-                 [&] {
-                     if (atlases_.empty()) return;
-                     rebaker_.emplace(master_.model, atlases_, plan.instances, source_.scene.shadings);
-                     simplifier_->collapse(true);
-                 }});
+    if (!atlases_.empty()) rebaker_.emplace(master_.model, atlases_, plan.instances, source_.scene.shadings);
+    simplifier_->collapse(false);
 }
 
 Lod LodMaker::make(LodJob job) {

@@ -30,9 +30,7 @@ Outcome build_asset(const Source& source, const std::string& memo, const BuildOp
             store_asset(context.cache, key, *built);
         }
         if (!options.shard) deliver(built->files, options, outcome.differences);
-        const bool is_self_contained =
-            files.model.resources.empty() && (!files.animations || files.animations->resources.empty());
-        if (is_self_contained) leave_memo(context.cache, memo, built->record, options.output);
+        if (files.is_self_contained()) leave_memo(context.cache, memo, built->record, options.output);
         outcome.record = std::move(built->record);
     });
     return outcome;

@@ -31,7 +31,7 @@ BuiltAsset run_stages(const Source& source, const SourceFiles& files, const Reci
     for (Lod& lod : lods) lod.model.clips = clips.get().embedded;
     std::vector<EncodedLod> encoded = encode_lods(std::move(lods), clips.get().file, master, recipe.target);
     add_problems(record.warnings, describe_misses(encoded, recipe), "");
-    add_problems(record.warnings, suggest_rebaking(input, recipe), "");
+    add_problems(record.warnings, suggest_rebaking(input, encoded, recipe), "");
     return name_files(std::move(record),
                       {sidecar, std::move(encoded), clips.get().file, clip_plan.owner, std::move(sprite)});
 }

@@ -8,11 +8,11 @@ namespace shipshape {
 namespace {
 
 /// Textures that keep a LOD this far above its bound gain nothing more that a player would notice.
-constexpr double unnoticed_margin_db = 2;
+constexpr double unnoticed_margin_db = 1.5;
 /// Of the error that a tier allows, the most that its textures may take.
 constexpr double texture_error_share = 0.6;
 /// What twice the bytes must gain.
-constexpr double db_per_doubling = 2.5;
+constexpr double db_per_doubling = 3.5;
 /// About what one takes in a file.
 constexpr double triangle_bytes = 14;
 /// Of a tier's target, at each step of thrift.
@@ -28,14 +28,18 @@ constexpr double baking_floor_db = 5;
 constexpr double dropped_share = 0.06;
 constexpr double careful_dropped_share = 0.002;
 
+/// Together they weigh no more than one map of half its side does in the dearest codec.
+bool has_light_maps(const Lod& lod) {
+    constexpr double light_texel_bytes = 0.4;
+    double bytes = 0;
+    for (const Image& image : lod.model.images) bytes += static_cast<double>(image.bytes.size());
+    return bytes < light_texel_bytes * lod.tier.texture_side * lod.tier.texture_side;
+}
+
 /// A draft that looks no better with as many triangles can win only on bytes, and light maps leave none to win.
 bool cannot_beat(const Lod& rival, const SimplifiedLod& draft) {
-    constexpr double light_texel_bytes = 0.4;
-    double image_bytes = 0;
-    for (const Image& image : rival.model.images) image_bytes += static_cast<double>(image.bytes.size());
     return 20 * draft.triangles > 19 * drawn_triangles(rival.model) &&
-           draft.appearance->psnr_db < rival.appearance.psnr_db &&
-           image_bytes < light_texel_bytes * rival.tier.texture_side * rival.tier.texture_side;
+           draft.appearance->psnr_db < rival.appearance.psnr_db && has_light_maps(rival);
 }
 
 }  // namespace
@@ -115,28 +119,35 @@ Lod TierMaker::with_meshes(const TierImages& textures) {
 Lod TierMaker::with_source_uvs() {
     const TierImages textures = choose_source_images([](TextureGoal&) {});
     Lod lod = with_meshes(textures);
-    if (meets(lod.appearance, tier_)) return lod;
-
     // What more triangles could not put right, better textures may.
-    const TierImages better = choose_source_images([&](TextureGoal& aim) {
-        aim.may_outgrow = lod.appearance.psnr_db < tier_.psnr_db;
-        aim.most_error = textures.error / 2;
-    });
-    if (!(better.error < 0.8 * textures.error)) return lod;
-    Lod again = with_meshes(better);
-    const bool has_gained = again.appearance.psnr_db >= tier_.psnr_db
-                                ? meets(again.appearance, tier_) || lod.appearance.psnr_db < tier_.psnr_db
-                                : again.appearance.psnr_db > lod.appearance.psnr_db + 1;
-    return has_gained ? again : lod;
+    double tried_error = textures.error;
+    for (const bool insists : {false, true}) {
+        if (meets(lod.appearance, tier_)) break;
+        const bool is_short = lod.appearance.psnr_db < tier_.psnr_db;
+        const TierImages better = choose_source_images([&](TextureGoal& aim) {
+            aim.may_outgrow = is_short;
+            aim.db_per_doubling /= 2;
+            if (insists) aim.most_error = textures.error / 2;
+        });
+        if (!(better.error < 0.9 * tried_error)) continue;
+        tried_error = better.error;
+        Lod again = with_meshes(better);
+        const bool has_gained = again.appearance.psnr_db >= tier_.psnr_db
+                                    ? meets(again.appearance, tier_) || is_short
+                                    : again.appearance.psnr_db > lod.appearance.psnr_db + 1;
+        if (has_gained) lod = std::move(again);
+    }
+    return lod;
 }
 
 /// Encodes the baked maps, and leaves out those that do not earn their bytes.
-Lod TierMaker::finish_bake(BakedImages& baked, TierImages kept, const SimplifiedLod& found, bool is_careful) {
+Lod TierMaker::finish_bake(BakedImages& baked, TierImages kept, const SimplifiedLod& found, int attempt,
+                           double& error) {
     const double allowed = mean_squared_error(std::max(goal_.psnr_db, Tier().psnr_db));
     const bool keeps_every_map = job_.place == 0 && job_.thrift == 0;
     const std::vector<ImageToChoose> images =
         baked.to_choose(codec_of(from_.recipe_.textures),
-                        keeps_every_map ? 0 : allowed * (is_careful ? careful_dropped_share : dropped_share));
+                        keeps_every_map ? 0 : allowed * (attempt > 0 ? careful_dropped_share : dropped_share));
     const RenderScene scene = make_render_scene(baked.model(), baked.drawn_with(kept.drawn));
     const ChosenImages chosen =
         choose(images, scene, pose_scene(scene, from_.source_.poses.front()), [&](TextureGoal& aim) {
@@ -144,8 +155,10 @@ Lod TierMaker::finish_bake(BakedImages& baked, TierImages kept, const Simplified
             aim.may_outgrow = false;
             aim.mesh_bytes = 2000 + (triangle_bytes * static_cast<double>(found.triangles));
             const double room = mean_squared_error(goal_.psnr_db) - aim.mesh_error;
-            aim.most_error = std::max(room, 0.1 * allowed) * (is_careful ? 0.4 : 1);
+            aim.most_error = std::min(std::max(room, 0.1 * allowed), attempt > 1 ? error / 2 : 1);
+            if (attempt > 0) aim.db_per_doubling /= 2;
         });
+    error = chosen.error;
     Lod lod{tier_, baked.model(), from_.plan_.goals[phase_].triangles, found.error_m / from_.source_.size_m, {}, true};
     std::ranges::copy(kept.images, lod.model.images.begin());
     baked.apply(chosen, lod.model, kept.drawn);
@@ -177,8 +190,9 @@ std::optional<Lod> TierMaker::rebaked(const Lod* rival) {
         if (!found.appearance) found.appearance = judge_draft(found.meshes).appearance;
         if (rival != nullptr && cannot_beat(*rival, found)) break;
         AppearanceScore score;
-        for (const bool is_careful : {false, true}) {
-            Lod lod = finish_bake(*baked, kept, found, is_careful);
+        double error = 1;
+        for (int attempt = 0; attempt < 3; ++attempt) {
+            Lod lod = finish_bake(*baked, kept, found, attempt, error);
             score = lod.appearance;
             if (meets(score, tier_)) return lod;
             if (!best || score.psnr_db > best->appearance.psnr_db + 1) best = std::move(lod);

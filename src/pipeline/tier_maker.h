@@ -31,7 +31,8 @@ private:
                                       const PosedVertices& posed, const AdjustGoal& adjust) const;
     TierImages choose_source_images(const AdjustGoal& adjust, const std::vector<bool>& is_needed = {});
     Lod with_meshes(const TierImages& textures);
-    Lod finish_bake(BakedImages& baked, TierImages kept, const SimplifiedLod& found, bool is_careful);
+    /// `error` is that of the maps of the attempt before, and becomes that of these.
+    Lod finish_bake(BakedImages& baked, TierImages kept, const SimplifiedLod& found, int attempt, double& error);
 
     LodMaker& from_;
     LodJob job_;

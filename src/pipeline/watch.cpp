@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "base/folders.h"
-#include "gltf/file.h"
 #include "prepare/library.h"
+#include "prepare/master.h"
 
 namespace shipshape {
 namespace {
@@ -23,8 +23,9 @@ std::vector<Path> files_read_for(const Path& model) {
     for (const Source& source : library.sources) {
         files.insert(files.end(), {source.model, source.document, source.animations, source.root / settings_name});
         if (!source.document.empty()) continue;
-        const GltfFile file = open_gltf(source.model, source.root);
-        files.insert(files.end(), file.resource_paths.begin(), file.resource_paths.end());
+        const SourceFiles opened = open_source(source);
+        std::ranges::copy(opened.model.resource_paths, std::back_inserter(files));
+        for (const auto& [path, bytes] : opened.maps) files.push_back(source.root / path);
     }
     return files;
 }

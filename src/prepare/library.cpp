@@ -8,8 +8,10 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "import/model_format.h"
 #include "package/atomic_change.h"
 #include "package/document.h"
+#include "prepare/downloads.h"
 #include "prepare/drawn.h"
 #include "prepare/packages.h"
 
@@ -39,8 +41,10 @@ Problem clash(const Path& first, const Path& second, const std::string& how) {
 
 Source make_source(const Path& model, const Path& root, const Path& relative) {
     Source source{Path(relative).replace_extension().generic_string(), model, {}, root, relative.generic_string()};
+    if (fs::is_directory(model)) source.id = source.relative;
+    if (format_named(model) && lower_case(model.stem().string()) == "character" && relative.has_parent_path())
+        source.id = relative.parent_path().generic_string();
     if (is_model_named(model, "character")) {
-        if (relative.has_parent_path()) source.id = relative.parent_path().generic_string();
         const std::vector<Path> animations = siblings_named(model, "animations");
         if (!animations.empty()) source.animations = animations.front();
         if (animations.size() > 1) source.conflict = clash(animations[0], animations[1], "the clips of " + source.id);
@@ -60,10 +64,10 @@ bool is_in_package(const Path& file, const std::set<Path>& documents) {
     return false;
 }
 
-Library sources_in_folder(const Path& folder) {
+Library sources_in_folder(const Path& folder, const SettingsFile& settings) {
     Library library;
     std::map<std::string, Source> by_id;
-    std::vector<std::string> unread;
+    std::vector<Source> others;
     const std::vector<Path> files = visible_files(folder);
     std::set<Path> documents;
     std::ranges::copy_if(files, std::inserter(documents, documents.end()), is_our_document);
@@ -71,21 +75,35 @@ Library sources_in_folder(const Path& folder) {
         const Path relative = file.lexically_relative(folder);
         const bool is_document = documents.contains(file);
         if (!is_document && is_in_package(file, documents)) continue;
-        if (lower_case(file.extension().string()) == ".fbx") unread.push_back(relative.string());
         if (const auto drawn = as_drawn_source(file, folder, relative, library.warnings))
             library.drawn.push_back(*drawn);
-        if (!is_document && !has_model_extension(file)) continue;
+        if (!is_document && !format_named(file)) continue;
+        if (const Path merged = is_document ? Path() : merged_folder_of(relative, settings); !merged.empty()) {
+            const Source unit = make_source(folder / merged, folder, merged);
+            const auto entry = by_id.try_emplace(unit.id, unit).first;
+            if (entry->second.model != unit.model)
+                entry->second.conflict = clash(entry->second.model, unit.model, "the asset " + unit.id);
+            continue;
+        }
+        if (!is_document && !has_model_extension(file)) {
+            others.push_back(make_source(file, folder, relative));
+            continue;
+        }
         if (is_model_named(file, "animations") && !siblings_named(file, "character").empty()) continue;
         const Source source =
             is_document ? package_source(file, folder, relative) : make_source(file, folder, relative);
         const auto [entry, is_new] = by_id.try_emplace(source.id, source);
         if (!is_new) entry->second.conflict = clash(entry->second.model, file, "the asset " + source.id);
     }
-    if (!unread.empty()) {
-        library.warnings.push_back({folder.string(), "not-gltf", "FBX files are passed over: " + some_of(unread),
-                                    "make units of them with shipshape merge"});
-    }
     for (auto& [id, source] : by_id) library.sources.push_back(std::move(source));
+    std::vector<Source> all = library.sources;
+    all.insert(all.end(), others.begin(), others.end());
+    const std::vector<Path> clip_libraries = find_clip_libraries(all, settings);
+    for (std::vector<Source>* list : {&all, &others, &library.sources})
+        std::erase_if(*list, [&](const Source& source) { return is_under_any(source.relative, clip_libraries); });
+    add_problems(library.warnings, suggest_merging(all, settings, folder), "");
+    add_other_formats(std::move(others), std::ranges::any_of(files, has_model_extension) || !documents.empty(),
+                      settings, folder, library);
     return library;
 }
 
@@ -136,8 +154,7 @@ SettingsFile read_settings(const Path& path) {
 Library find_models(const Path& source) {
     Library library = find_sources(source);
     if (library.sources.empty())
-        throw Error(
-            {source.string(), "no-assets", "there is no model here, only drawn sprites", "name a .glb or .gltf"});
+        throw Error({source.string(), "no-assets", "there is no model here, only drawn sprites", "name a model"});
     return library;
 }
 
@@ -171,7 +188,7 @@ Library find_sources(const Path& source) {
         root = folder.parent_path();
         library.sources = {package_source(document, root, folder.filename() / package_document_name)};
     } else if (is_folder) {
-        library = sources_in_folder(root);
+        library = sources_in_folder(root, read_settings(root / settings_name));
     } else if (const auto drawn = as_drawn_source(source, root, source.filename(), library.warnings)) {
         library.drawn = {*drawn};
     } else {
@@ -188,6 +205,7 @@ Library find_sources(const Path& source) {
 
     for (const std::string& glob : settings.globs()) {
         const auto matches = [&](const auto& asset) { return glob_matches(glob, asset.id); };
+        if (fs::is_directory(root / glob) && settings.says_whether_to_merge(glob)) continue;
         if (std::ranges::any_of(library.sources, matches) || std::ranges::any_of(library.drawn, matches)) continue;
         library.warnings.push_back({settings_path.string(), "unused-setting", json_string(glob) + " matches no asset",
                                     "write it as an id: a path with / and no extension; shipshape inspect lists them"});
@@ -196,8 +214,9 @@ Library find_sources(const Path& source) {
     std::erase_if(library.drawn, [&](const DrawnSource& drawn) { return settings.for_asset(drawn.id).skip; });
     find_clip_owners(library.sources);
     if (library.sources.empty() && library.drawn.empty()) {
-        throw Error(
-            {source.string(), "no-assets", "there is no .glb or .gltf to use in this folder", "check the path"});
+        throw Error({source.string(), "no-assets",
+                     "there is no .glb, .gltf, .fbx, .obj, .vrm or .zip to use in this folder",
+                     "check the path, and any \"skip\" or \"import\" in shipshape.json"});
     }
     return library;
 }

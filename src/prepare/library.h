@@ -13,7 +13,7 @@ namespace shipshape {
 /// One asset, before it is read.
 struct Source {
     std::string id;
-    Path model;
+    Path model;            ///< A file, or a folder that is to be merged.
     Path animations;       ///< Empty when it has no such file.
     Path root;             ///< The folder that its URIs may not leave.
     std::string relative;  ///< `model`, from `root`.

@@ -5,14 +5,18 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "contract/stance.h"
 #include "edit/attach_clips.h"
 #include "edit/check_images.h"
 #include "edit/empty_pivots.h"
 #include "edit/extras.h"
 #include "edit/fix.h"
+#include "edit/materials.h"
 #include "edit/place.h"
+#include "edit/specular_glossiness.h"
 #include "gltf/read.h"
 #include "image/image.h"
+#include "import/open_model.h"
 #include "package/apply.h"
 #include "prepare/packages.h"
 #include "segment/split.h"
@@ -35,10 +39,18 @@ void warn_of_unused_settings(const Model& model, const Conventions& conventions,
     }
 }
 
-Master make_master(Model model, const Settings& settings, const Package* package) {
+Master make_master(Model model, const Settings& settings, const SourceFiles& files) {
+    const Package* package = files.package.get();
     Master master{.model = std::move(model), .conventions = settings.conventions, .keep = settings.keep};
     master.warnings = fix_model(master.model);
     drop_extras(master.model, settings.drop_extras);
+    if (const std::vector<std::string> names = convert_specular_glossiness(master.model); !names.empty()) {
+        master.warnings.push_back({"", "mended",
+                                   "converted specular-glossiness, which engines no longer draw, in " + some_of(names),
+                                   "none is needed; export it as metallic-roughness to silence this"});
+    }
+    add_problems(master.warnings, edit_materials(master.model, settings.materials, files.maps), "");
+    if (!settings.accepts_materials) add_problems(master.warnings, judge_materials(master.model), "");
     if (!settings.cuts.empty()) {
         const SplitPlan plan = plan_split(master.model, master.conventions, settings.cuts, false);
         apply_split(master.model, master.conventions, plan);
@@ -48,6 +60,7 @@ Master make_master(Model model, const Settings& settings, const Package* package
     // A scene has no mesh to stand or measure.
     if (package == nullptr || package->kind) place(master.model, settings.placement);
     master.unit = find_unit(master.model, master.conventions);
+    if (!settings.accepts_stance) add_problems(master.warnings, judge_stance(master.model, master.unit.bounds), "");
     master.unit.package = std::move(package_facts);
     master.loaded_pivots = make_empty_pivots(master.model, master.unit.parts);
     warn_of_unused_settings(master.model, master.conventions, master.warnings);
@@ -56,16 +69,31 @@ Master make_master(Model model, const Settings& settings, const Package* package
 
 }  // namespace
 
+bool SourceFiles::is_self_contained() const {
+    const auto stands_alone = [](const GltfFile& file) { return file.resources.empty() && !file.is_converted; };
+    return stands_alone(model) && (!animations || stands_alone(*animations)) && maps.empty();
+}
+
 SourceFiles open_source(const Source& source) {
     if (source.conflict) throw Error(*source.conflict);
-    const auto open = [&](const Path& path) {
-        return about_file(path.string(), [&] { return open_gltf(path, source.root); });
+    const auto open = [&](const Path& path, const std::optional<MergeOptions>& merging) {
+        return about_file(path.string(), [&] { return open_model(path, source.root, merging); });
     };
-    SourceFiles files = source.document.empty() ? SourceFiles{open(source.model)} : open_package(source);
+    SourceFiles files =
+        source.document.empty() ? SourceFiles{open(source.model, source.settings.merge)} : open_package(source);
     if (!files.package) files.hash = files.model.hash;
     files.bytes = files.model.bytes;
+    for (const MaterialEdit& edit : source.settings.materials) {
+        for (const auto& [kind, path] : edit.maps) {
+            if (path.empty() || files.maps.contains(path)) continue;
+            const Blob& bytes = files.maps[path] = read_file(source.root / path);
+            about_file((source.root / path).string(),
+                       [&] { about_image({.label = path}, [&] { check_image(bytes.view()); }); });
+            files.hash = Hasher().add(files.hash).add(bytes.view()).hex();
+        }
+    }
     if (source.animations.empty()) return files;
-    files.animations = open(source.animations);
+    files.animations = open(source.animations, std::nullopt);
     files.hash = Hasher().add(files.hash).add(files.animations->hash).hex();
     files.bytes += files.animations->bytes;
     return files;
@@ -84,7 +112,7 @@ std::uint64_t texture_gpu_bytes(const Model& model) {
 }
 
 Master prepare(Model model, const Conventions& conventions, const Placement& placement) {
-    return make_master(std::move(model), {.placement = placement, .conventions = conventions}, nullptr);
+    return make_master(std::move(model), {.placement = placement, .conventions = conventions}, {});
 }
 
 Master prepare(const Source& source, const SourceFiles& files) {
@@ -99,7 +127,7 @@ Master prepare(const Source& source, const SourceFiles& files) {
                        [&] { rig = attach_clips(loaded.model, read_model(*files.animations).model); });
         }
         add_problems(loaded.warnings, std::move(rig.warnings), "");
-        Master master = make_master(std::move(loaded.model), source.settings, files.package.get());
+        Master master = make_master(std::move(loaded.model), source.settings, files);
         master.rig_faults = std::move(rig.faults);
         master.warnings.insert(master.warnings.begin(), loaded.warnings.begin(), loaded.warnings.end());
         master.attached_clips = master.model.clips.size() - std::min<std::size_t>(own_clips, master.model.clips.size());

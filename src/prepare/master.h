@@ -20,6 +20,10 @@ struct SourceFiles {
     std::string hash;  ///< Of them all.
     std::uint64_t bytes = 0;
     std::shared_ptr<const Package> package;  ///< Null for a plain model.
+    std::map<std::string, Blob> maps;        ///< That its settings give to materials.
+
+    /// Whether the model and its clips are all that was read, so that nothing else can change it.
+    [[nodiscard]] bool is_self_contained() const;
 };
 
 SourceFiles open_source(const Source& source);

@@ -1,38 +1,10 @@
 #include "rebake/materials.h"
 
 #include "base/json.h"
+#include "edit/maps.h"
 #include "geometry/weld.h"
 
 namespace shipshape {
-namespace {
-
-Material& add_default_material(Model& model) {
-    for (Mesh& mesh : model.meshes) {
-        for (Primitive& primitive : mesh.primitives) {
-            if (primitive.material < 0) primitive.material = static_cast<int>(model.materials.size());
-        }
-    }
-    return model.materials.emplace_back();
-}
-
-/// They keep their order, and `references` are renumbered.
-template <class Item>
-void keep_referenced(std::vector<Item>& items, const std::vector<int*>& references) {
-    std::map<int, int> new_index;
-    for (const int* index : references) {
-        if (*index >= 0) new_index[*index] = 0;
-    }
-    std::vector<Item> kept;
-    for (auto& [before, after] : new_index) {
-        after = static_cast<int>(kept.size());
-        kept.push_back(std::move(items[before]));
-    }
-    for (int* index : references) *index = *index < 0 ? -1 : new_index[*index];
-    items = std::move(kept);
-}
-
-}  // namespace
-
 void add_baked_maps(Model& model, const AtlasPlan& plan) {
     const std::string texture_json = to_json_text({{"sampler", model.samplers.size()}});
     model.samplers.emplace_back(R"({"magFilter":9729,"minFilter":9987,"wrapS":33071,"wrapT":33071})");
@@ -43,7 +15,7 @@ void add_baked_maps(Model& model, const AtlasPlan& plan) {
             {.name = map.source_image < 0 ? "" : model.images[map.source_image].name, .label = "a baked map"});
     }
     for (const int index : plan.materials) {
-        Material& material = index < 0 ? add_default_material(model) : model.materials[index];
+        Material& material = model.materials[index < 0 ? give_default_material(model) : index];
         std::vector<TextureSlot> slots;
         for (int map = 0; map < std::ssize(plan.maps); ++map) {
             for (const SlotKind kind : plan.maps[map].slots) {
@@ -73,15 +45,7 @@ void replace_by_factor(Model& model, int image, Texel value) {
 }
 
 void remove_unread(Model& model, std::span<const AtlasPlan> atlases) {
-    std::vector<int*> references;
-    for (Material& material : model.materials) {
-        for (TextureSlot& slot : material.slots) references.push_back(&slot.texture);
-    }
-    keep_referenced(model.textures, references);
-    references.clear();
-    for (Texture& texture : model.textures) references.push_back(&texture.image);
-    keep_referenced(model.images, references);
-
+    remove_unread_textures(model);
     std::vector<bool> is_rebaked = rebaked_materials(model, atlases);
     if (is_rebaked.front()) is_rebaked.back() = true;
     for (Mesh& mesh : model.meshes) {

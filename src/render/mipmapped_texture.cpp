@@ -46,8 +46,8 @@ inline int wrapped(int index, int count, Wrap wrap) {
 }
 
 /// `read` decodes one texel.
-inline Texel bilinear(const Pixels& pixels, float u, float v, const Sampling& sampling, bool nearest,
-                      const auto& read) {
+[[gnu::always_inline]] inline Texel bilinear(const Pixels& pixels, float u, float v, const Sampling& sampling,
+                                             bool nearest, const auto& read) {
     const auto place = [&](float coordinate, int count) {
         const float texels = (coordinate * static_cast<float>(count)) - (nearest ? 0 : 0.5F);
         return std::abs(texels) < 1e9F ? texels : 0;
@@ -57,17 +57,26 @@ inline Texel bilinear(const Pixels& pixels, float u, float v, const Sampling& sa
     const auto column = static_cast<int>(std::floor(x));
     const auto row = static_cast<int>(std::floor(y));
     const std::size_t stride = 4 * static_cast<std::size_t>(pixels.width);
+    const float rightward = x - std::floor(x);
+    const auto mix = [&](const std::uint8_t* upper_row, const std::uint8_t* lower_row, std::size_t first,
+                         std::size_t second) {
+        const Texel upper =
+            read(upper_row + first) + ((read(upper_row + second) - read(upper_row + first)) * rightward);
+        const Texel lower =
+            read(lower_row + first) + ((read(lower_row + second) - read(lower_row + first)) * rightward);
+        return upper + ((lower - upper) * (y - std::floor(y)));
+    };
+    if (!nearest && static_cast<unsigned>(column) < pixels.width - 1U &&
+        static_cast<unsigned>(row) < pixels.height - 1U) [[likely]] {
+        const std::uint8_t* first = pixels.rgba.data() + (stride * row) + (4 * static_cast<std::size_t>(column));
+        return mix(first, first + stride, 0, 4);
+    }
     const std::size_t left = 4 * static_cast<std::size_t>(wrapped(column, pixels.width, sampling.wraps[0]));
     const std::uint8_t* top = &pixels.rgba[stride * wrapped(row, pixels.height, sampling.wraps[1])];
     if (nearest) return read(top + left);
     const std::size_t right = 4 * static_cast<std::size_t>(wrapped(column + 1, pixels.width, sampling.wraps[0]));
     const std::uint8_t* bottom = &pixels.rgba[stride * wrapped(row + 1, pixels.height, sampling.wraps[1])];
-    const auto along = [&](const std::uint8_t* line) {
-        const Texel first = read(line + left);
-        return first + ((read(line + right) - first) * (x - std::floor(x)));
-    };
-    const Texel upper = along(top);
-    return upper + ((along(bottom) - upper) * (y - std::floor(y)));
+    return mix(top, bottom, left, right);
 }
 
 }  // namespace

@@ -39,10 +39,4 @@ private:
 /// A KTX2 brings its own levels. Errors do not name the image.
 std::vector<Pixels> decode_levels(ByteView image);
 
-/// Of linear light, which is clipped at 0 and 1.
-inline std::uint8_t srgb_byte(float light, const LightTables& tables) {
-    return tables
-        .to_srgb[light > 0 ? static_cast<std::size_t>((std::min(light, 1.0F) * (2 * linear_steps)) + 1) / 2 : 0];
-}
-
 }  // namespace shipshape

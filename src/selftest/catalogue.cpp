@@ -276,6 +276,8 @@ SelfTests release_tests() {
                    }),
         in_release("manifest miscounts", "manifest-wrong",
                    [](Release& /*release*/, ManifestAsset& asset) { ++asset.models.front().triangles; }),
+        in_release("budget passed", "over-budget",
+                   [](Release& r, ManifestAsset& /*asset*/) { r.settings = R"({"maxBytes": 1000})"; }),
         in_release("sidecar emptied", "sidecar-wrong",
                    [=](Release& r, ManifestAsset& asset) { replace(r, asset.sidecar, {'{', '}'}); }),
     };

@@ -15,6 +15,7 @@ namespace shipshape::selftest {
 struct Release {
     Manifest manifest;
     std::map<std::string, Bytes> files;
+    std::string settings = "{}";  ///< Of its source.
 };
 
 /// What a test may spoil. Both models begin as the sample model.

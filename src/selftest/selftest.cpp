@@ -37,6 +37,7 @@ void write_release(TestFiles& trial, const Bytes& source, const Path& folder) {
                     {{asset.models.front().path, lod}, {asset.sidecar, Bytes(sidecar.begin(), sidecar.end())}}};
     trial.spoil_release(release);
     for (const auto& [path, bytes] : release.files) put(folder / path, bytes);
+    put(folder.parent_path() / settings_name, bytes_of(release.settings));
     put(folder / manifest_name, bytes_of(write_manifest(release.manifest)));
 }
 

@@ -58,7 +58,7 @@ std::vector<Mover> movers_in(const std::string& state, const Model& model, const
     for (const Part& part : unit.parts) {
         const Joint& joint = part.joint;
         if (joint.rolls) {
-            if (state == "walk" && std::abs(part.axis_in_model.x()) > 0.5)
+            if (is_gait(state) && std::abs(part.axis_in_model.x()) > 0.5)
                 movers.push_back({&part, std::copysign(360, part.axis_in_model.x())});
         } else if (joint.kind == JointKind::spin && state != "death") {
             movers.push_back({&part, 360});
@@ -116,6 +116,7 @@ double turns_in(double frames, const Model& model, const Unit& unit, const Part&
 
 std::optional<StateFrames> plan_take(const std::string& state, const Model& model, const Unit& unit,
                                      const SpriteLook& look) {
+    if (state == "run" && clip_for(state, model, unit) == nullptr) return std::nullopt;
     std::vector<Mover> movers = movers_in(state, model, unit);
     const auto wheel = std::ranges::find_if(movers, [](const Mover& mover) { return mover.part->joint.rolls; });
     const bool swings =
@@ -158,7 +159,7 @@ std::optional<StateFrames> plan_take(const std::string& state, const Model& mode
             own == nullptr ? std::ranges::max_element(blows) - blows.begin() : frame_of_blow(model, unit, take);
         take.hit_tick = std::reduce(take.ticks.begin(), take.ticks.begin() + frame);
     }
-    if (state == "walk" && own != nullptr) take.speed_m_s = ground_speed(model, *own);
+    if (is_gait(state) && own != nullptr) take.speed_m_s = ground_speed(model, *own);
     if (wheel != movers.end() && !take.speed_m_s)
         take.speed_m_s = radians(std::abs(wheel->amount_deg)) * wheel->part->radius_m / start_s;
     return take;
@@ -167,7 +168,7 @@ std::optional<StateFrames> plan_take(const std::string& state, const Model& mode
 }  // namespace
 
 bool state_repeats(std::string_view state) {
-    return state == "idle" || state == "walk" || state == "gather";
+    return state == "idle" || is_gait(state) || state == "gather";
 }
 
 std::vector<StateFrames> plan_states(const Model& model, const Unit& unit, const Conventions& conventions,

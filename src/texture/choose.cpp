@@ -29,8 +29,8 @@ constexpr std::array<CodecEstimate, 3> codec_estimates{{{ImageCodec::ktx2_etc1s,
 
 /// Single samples show more error than the pixels of a whole picture do, in which samples average out.
 constexpr double averaged_share = 0.7;
-/// With more images than this, changes to two at once are not tried.
-constexpr std::size_t most_paired_images = 6;
+/// Up to this many ways to ship a LOD's images are all tried.
+constexpr double most_combinations = 5000;
 
 struct Option {
     ImageFormat format;
@@ -183,27 +183,28 @@ private:
         }
     }
 
-    /// One image's loss may be made good by another's gain, so where there are few, pairs are tried too.
+    /// One image's loss may be made good by another's gain, so where there are few, all may change at once.
     bool take_best_change() {
         double least = cost() - 1e-3;
         std::optional<std::vector<std::size_t>> best;
-        const auto for_each_change = [&](std::size_t first, const auto& visit) {
-            for (std::size_t image = first; image < images_.size(); ++image) {
-                const std::size_t before = picks_[image];
-                for (picks_[image] = 0; picks_[image] < options_[image].size(); ++picks_[image]) visit(image);
-                picks_[image] = before;
+        double combinations = 1;
+        for (const std::vector<Option>& options : options_) combinations *= static_cast<double>(options.size());
+        const std::function<void(std::size_t)> vary = [&](std::size_t image) {
+            const std::size_t before = picks_[image];
+            for (picks_[image] = 0; picks_[image] < options_[image].size(); ++picks_[image]) {
+                if (combinations <= most_combinations && image + 1 < images_.size()) {
+                    vary(image + 1);
+                } else if (const double one = cost(); one < least) {
+                    least = one;
+                    best = picks_;
+                }
             }
+            picks_[image] = before;
         };
-        const auto weigh = [&](std::size_t) {
-            if (const double one = cost(); one < least) {
-                least = one;
-                best = picks_;
-            }
-        };
-        for_each_change(0, [&](std::size_t image) {
-            weigh(image);
-            if (images_.size() <= most_paired_images) for_each_change(image + 1, weigh);
-        });
+        for (std::size_t image = 0;
+             image < (combinations <= most_combinations ? std::min<std::size_t>(images_.size(), 1) : images_.size());
+             ++image)
+            vary(image);
         if (best) picks_ = *best;
         return best.has_value();
     }

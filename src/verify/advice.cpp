@@ -69,17 +69,17 @@ void advise_on_placement(const Box& bounds, Problems& advice) {
         advice.push_back({"", "off-ground",
                           fmt::format("its lowest point is {:.3g} m {} the ground", std::abs(bounds.min().y()),
                                       bounds.min().y() > 0 ? "above" : "below"),
-                          "move it so that its feet are at Y = 0 (Z = 0 in Blender)"});
+                          R"(add to shipshape.json: "ground": true)"});
     }
     const double off_m = std::hypot(bounds.center().x(), bounds.center().z());
     if (off_m > center_tolerance * std::max(size.x(), size.z())) {
         advice.push_back({"", "off-centre", fmt::format("its centre is {:.3g} m from the origin", off_m),
-                          "move it so that it stands over the origin"});
+                          R"(add to shipshape.json: "ground": true)"});
     }
     if (size.maxCoeff() > suspicious_size_m) {
         advice.push_back({"", "centimetres",
                           fmt::format("it is {:.0f} m across, which suggests centimetres", size.maxCoeff()),
-                          "scale it by 0.01, and apply the scale before you export"});
+                          fmt::format(R"(add to shipshape.json: "height": {:.3g})", size.y() / 100)});
     }
 }
 

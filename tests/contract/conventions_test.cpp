@@ -160,7 +160,7 @@ TEST(ClipStates, AnAliasMustBeginAWordUnlessTheNameIsOneLowerCaseWord) {
 TEST(ClipStates, AWeakAliasOnlyFillsAnEmptyPool) {
     EXPECT_THAT(states({"Armature|Attack|baselayer"}), ElementsAre("attack"));
     EXPECT_THAT(states({"Armature|Unreal Take|baselayer"}), ElementsAre("walk"));
-    EXPECT_THAT(states({"Run", "Walk", "Punch", "Kick"}), ElementsAre("", "walk", "attack", "attack"));
+    EXPECT_THAT(states({"Run", "Walk", "Punch", "Kick"}), ElementsAre("run", "walk", "attack", "attack"));
 }
 
 TEST(ClipStates, PosesAndOddPosturesOnlyFillAnEmptyPool) {

@@ -13,9 +13,11 @@
 #include "image/ktx2.h"
 #include "image/png.h"
 #include "image/webp.h"
+#include "import/open_model.h"
 #include "package/document.h"
 #include "package/store.h"
 #include "sprite/aseprite.h"
+#include "support/downloads.h"
 #include "support/models.h"
 #include "support/pictures.h"
 #include "support/workspace.h"
@@ -49,6 +51,10 @@ void read_small_image(ByteView bytes) {
 }  // namespace
 
 std::vector<Problem> try_readers(ByteView bytes) {
+    static const Workspace downloads;
+    const auto read_as = [](const char* name, ByteView model) {
+        read_model(open_model(downloads.put(name, text_of(model)), downloads.src));
+    };
     static const Workspace space;
     static const Path sheet = space.put("sheet.png", text_of(encode_png(photo_picture(32, 16))));
     const Path file = space.src / "input.json";
@@ -67,6 +73,10 @@ std::vector<Problem> try_readers(ByteView bytes) {
         [&] { scad::read_value(text_of(bytes)); },
         [&] { read_small_image(bytes); },
         [&] { survey_gltf(file); },
+        [&] { read_as("input.fbx", bytes); },
+        [&] { read_as("input.obj", bytes); },
+        [&] { read_as("input.vrm", bytes); },
+
         [&] { read_outline(bytes); }};
     std::vector<Problem> faults;
     for (const auto& reader : readers) {
@@ -115,6 +125,9 @@ void write_reader_seeds(const Path& folder) {
     put("stl", Bytes(84 + (12 * 50), 0x3f));
     put("cad", read_file(Path(SHIPSHAPE_ROOT) / "examples/cad/truck.json").view());
     put("glb", write_glb(worm()));
+    put("fbx", bytes_of(turning_arm_fbx()));
+    put("obj", bytes_of(std::string_view(quad_obj)));
+    put("zip", bytes_of(zip_of({{"a/quad.obj", quad_obj}})));
     const Pixels picture = noise_picture(8, 8);
     const Bytes level = encode_uastc_level(picture);
     put("png", encode_png(picture));

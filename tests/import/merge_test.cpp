@@ -22,7 +22,8 @@ using testing::ThrowsMessage;
 
 Model with_clips(const std::vector<std::string>& names, bool travels = false) {
     Model model = figure();
-    for (const std::string& name : names) model.clips.push_back(stride(model, name, 0.8, travels));
+    for (const std::string& name : names)
+        model.clips.push_back(stride(model, name, 0.8 + (0.01 * static_cast<double>(model.clips.size())), travels));
     return model;
 }
 
@@ -79,7 +80,11 @@ TEST(Merge, WordsThatFileNamesShareAreLeftOutUnlessTheyAreTheState) {
          {std::tuple{"Dead Orc Idle v2", "Dead Orc Run v2", std::vector<std::string>{"Idle=idle", "walk_run=walk"}},
           std::tuple{"Walk_A", "Walk_B", std::vector<std::string>{"Walk_A=walk", "Walk_B=walk"}}}) {
         const Workspace w;
-        for (const std::string file : {first, second}) w.put(file + ".glb", with_clips({"mixamo.com"}));
+        for (const auto& [file, speed] : {std::pair(first, 0.8), std::pair(second, 0.9)}) {
+            Model model = figure();
+            model.clips.push_back(stride(model, "mixamo.com", speed, false));
+            w.put(std::string(file) + ".glb", model);
+        }
         EXPECT_EQ(kept(merge(options_for(w))), expected);
     }
 }
@@ -117,6 +122,8 @@ TEST(Merge, ABareSubstringMatchFilesWrittenNamesAsWeDo) {
                 }
             }
         }
+        // A game that knows no run has always taken one for a weak walk.
+        if (clip.state == "run") matched.erase("walk");
         EXPECT_EQ(matched, clip.state.empty() ? std::set<std::string>() : std::set{clip.state})
             << clip.source_name << " as " << clip.name;
     }

@@ -33,6 +33,7 @@ describe('the settings schema and the program', () => {
     { version: 1, tiers: [128, 128], textures: 'avif', assets: { '**': {} } },
     { ladder: { 128: { textureSide: 16384, triangleShare: 1, error: 0.5 } }, limits: { angle: 90 } },
     { parts: { lid: { kind: 'slide', axis: [0, 2, 0] } }, partWords: { fan: { kind: 'spin', axis: 'z' } } },
+    { addSockets: { torch: { offset: [0, 0, 1] } } },
     ...examplesIn('docs/settings.md'),
   ];
   const refused = [
@@ -71,7 +72,7 @@ describe('the settings schema and the program', () => {
     { assets: { '*': false } },
     { faces: 'north' },
     { height: 0 },
-    { addSockets: { torch: { offset: [0, 0, 1] } } },
+    { addSockets: { torch: { offset: [0, 1] } } },
     { animations: '../clips.glb' },
   ];
 

@@ -159,11 +159,11 @@ Model mottled_ball() {
 
 TEST(LodBound, AHigherOneKeepsMoreTrianglesAndIsStatedInTheManifest) {
     const Shipped usual(mottled_ball());
-    const Shipped strict(mottled_ball(), R"({"lods": {"128": {"appearance": 34}}})");
+    const Shipped strict(mottled_ball(), R"({"lods": {"128": {"appearance": 37}}})");
     const LodReport& light = strict.report.assets[0].rungs[3];
     EXPECT_GT(light.cost.triangles, usual.report.assets[0].rungs[3].cost.triangles);
     EXPECT_TRUE(light.stopped_short);
-    EXPECT_GE(strict.workspace.manifest().assets.at("unit").models[3].appearance->psnr_db, 33.9);
+    EXPECT_GE(strict.workspace.manifest().assets.at("unit").models[3].appearance->psnr_db, 36.9);
     EXPECT_EQ(strict.warnings("appearance-missed"), "");
 }
 

@@ -45,6 +45,7 @@ function jsonKeys(): string[] {
     ['inspect', at('cad/cart.glb')],
     ['inspect', cart],
     ['merge', '--src', runner, '-o', at('merged')],
+    ['merge', '--src', runner, '-o', at('fewer'), '--map', 'Run=none'],
     ['split', cart, '-o', at('cut.glb')],
     ['pivot', at('cut.glb'), '-o', at('pivots.glb')],
     ['repair', at('cad/cart.glb'), at('cad/cart.glb'), '-o', at('repaired.glb')],

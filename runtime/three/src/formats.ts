@@ -3,7 +3,7 @@
 export type Triple = [number, number, number];
 export type Span = [number, number];
 
-export type State = 'idle' | 'walk' | 'attack' | 'death' | 'gather' | 'hop' | `special_${1 | 2 | 3}`;
+export type State = 'idle' | 'walk' | 'run' | 'attack' | 'death' | 'gather' | 'hop' | `special_${1 | 2 | 3}`;
 
 export interface ManifestAsset {
   sidecar: string;

@@ -77,9 +77,9 @@ export class Player {
     return this.#clips.pools[state] !== undefined;
   }
 
-  /** Without a clip for it, it idles; without that, it rests. */
+  /** Without a clip for it, it idles, or for a run it walks; without that, it rests. */
   play(wanted: State, fades: boolean): void {
-    const state = this.has(wanted) ? wanted : 'idle';
+    const state = [wanted, wanted === 'run' ? 'walk' : wanted].find((one) => this.has(one)) ?? 'idle';
     if (state === 'idle' && this.#state === 'idle' && this.clip) return;
     this.#state = state;
     this.#start(this.#clips.pools[state] ?? [], fades);
@@ -137,6 +137,7 @@ export class Player {
     const state = this.#state;
     const repeats =
       state === 'walk' ||
+      state === 'run' ||
       state === 'gather' ||
       state === 'loop' ||
       (state === 'idle' && this.#clips.pools.idle?.length === 1);

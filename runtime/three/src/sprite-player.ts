@@ -34,7 +34,9 @@ export class SpritePlayer {
 
   /** Without a mode for it, it idles; but it dies standing still, and is tipped over. */
   play(state: State): void {
-    const mode = state === 'death' || this.sprite.art[spriteIndex].modes.has(state) ? state : 'idle';
+    const { modes } = this.sprite.art[spriteIndex];
+    const nearest = state === 'run' && !modes.has(state) ? 'walk' : state;
+    const mode = nearest === 'death' || modes.has(nearest) ? nearest : 'idle';
     const goesOn = mode === 'idle' && this.sprite.mode === 'idle';
     this.#state = state;
     if (goesOn) return;

@@ -290,8 +290,9 @@ export class Unit extends Group {
     if (body && state === 'death' && this.definition.deathStyle === 'shatter') this.#shatter(body, seconds);
     this.#sunk = Math.min(this.#sunk + this.#sinkRate * seconds, 1);
     if (this.#isCarried || this.#sunk > 0) {
+      const clip = state === 'run' ? 'walk' : state;
       const isShown =
-        this.#debris !== undefined || (body?.player.has(state) ?? this.#spritePlayer?.secondsOf(state) !== undefined);
+        this.#debris !== undefined || (body?.player.has(clip) ?? this.#spritePlayer?.secondsOf(clip) !== undefined);
       this.#motion.advance(
         seconds,
         { state, time_s: this.#stateTime, isShown, sunk: this.#sunk, isMoving: this.#measuredSpeed > 0 },

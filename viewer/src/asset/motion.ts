@@ -6,7 +6,18 @@ import type { Shortcut } from '../keys.ts';
 import { rounded } from '../quantities.ts';
 import type { Act, SyncedPlayback } from './synced-playback.ts';
 
-const states: State[] = ['idle', 'walk', 'attack', 'death', 'gather', 'hop', 'special_1', 'special_2', 'special_3'];
+const states: State[] = [
+  'idle',
+  'walk',
+  'attack',
+  'death',
+  'gather',
+  'hop',
+  'special_1',
+  'special_2',
+  'special_3',
+  'run',
+];
 
 const isSame = (a: Act, b: Act) => JSON.stringify(a) === JSON.stringify(b);
 

@@ -7,7 +7,7 @@ import { errorBox, problemList } from '../problems.ts';
 import { type PackageStep, server } from '../server.ts';
 
 export function chooseModel(chosen: (model: File) => void): void {
-  const input = el('input', { type: 'file', accept: '.glb,model/gltf-binary' });
+  const input = el('input', { type: 'file', accept: '.glb,.fbx,.obj,.vrm,.zip' });
   input.onchange = () => input.files?.[0] && chosen(input.files[0]);
   input.click();
 }

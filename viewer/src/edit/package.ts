@@ -66,7 +66,7 @@ export class PackageEditor implements Editor {
     const history = el('div', { class: 'row' }, this.#undo, this.#redo, el('span', { class: 'spacer' }), this.#replace);
     this.element = el('div', {}, section('Parts', this.#tree.element, history), this.#formHolder, this.#outcome);
     bench.viewport.panes[0].element.append(this.#toolbox);
-    this.#stopDrops = acceptDrops(bench.viewport.element, 'Drop a .glb to replace this model', (model) =>
+    this.#stopDrops = acceptDrops(bench.viewport.element, 'Drop a model to replace this one', (model) =>
       this.#replaceModel(model),
     );
     this.#useTool('translate');

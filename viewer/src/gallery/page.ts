@@ -61,7 +61,7 @@ class Gallery implements MountedPage {
     root.append(bar, this.#scroller);
     if (editable) {
       this.shortcuts.push({ keys: ['I'], does: 'Import a model', run: choose });
-      acceptDrops(root, 'Drop a .glb to import it into a package', (model) => void this.#import(model));
+      acceptDrops(root, 'Drop a model to import it into a package', (model) => void this.#import(model));
     }
     this.#search.oninput = () => {
       Object.assign(memory, { query: this.#search.value, id: '' });
@@ -147,7 +147,7 @@ class Gallery implements MountedPage {
         'p',
         {},
         editable
-          ? 'Drop a .glb here, or put models among your sources, and build them.'
+          ? 'Drop a model here, or put models among your sources, and build them.'
           : 'Build some models into this folder.',
       ),
       buildCommand && commandBox(buildCommand),
