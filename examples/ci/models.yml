@@ -2,6 +2,7 @@
 # Copy this to .github/workflows. Set the secrets AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and the variables:
 #   SHIPSHAPE_URL, SHIPSHAPE_SHA256   where you keep the archive that ./dev package made, and its hash
 #   MODELS_BUCKET, MODELS_URL         s3://BUCKET/PREFIX, and the address at which players get it
+#   GAME_ORIGIN                       the site that the game is on, as in https://game.example.com
 #   AWS_ENDPOINT_URL, AWS_REGION      your storage; leave the first unset for Amazon S3
 name: Models
 
@@ -21,6 +22,7 @@ env:
   SHIPSHAPE_SHA256: ${{ vars.SHIPSHAPE_SHA256 }}
   MODELS_BUCKET: ${{ vars.MODELS_BUCKET }}
   MODELS_URL: ${{ vars.MODELS_URL }}
+  GAME_ORIGIN: ${{ vars.GAME_ORIGIN }}
   AWS_ENDPOINT_URL: ${{ vars.AWS_ENDPOINT_URL }}
   AWS_REGION: ${{ vars.AWS_REGION }}
 
@@ -42,7 +44,7 @@ jobs:
           tar --extract --file shipshape.tar.gz --directory shipshape --strip-components=1
           echo "$PWD/shipshape/bin" >>"$GITHUB_PATH"
 
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/shipshape
           key: shipshape-${{ vars.SHIPSHAPE_SHA256 }}-${{ github.sha }}
@@ -63,9 +65,9 @@ jobs:
 
       - name: Verify what players get
         if: github.event_name == 'push'
-        run: shipshape verify models "$MODELS_URL"
+        run: shipshape verify models "$MODELS_URL" --origin "$GAME_ORIGIN"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: failure()
         with:
           name: verdict

@@ -2,6 +2,7 @@
 # Copy this to .github/workflows. Set the secrets AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and the variables:
 #   SHIPSHAPE_URL, SHIPSHAPE_SHA256   where you keep the archive that ./dev package made, and its hash
 #   MODELS_BUCKET, MODELS_URL         s3://BUCKET/PREFIX, and the address at which players get it
+#   GAME_ORIGIN                       the site that the game is on, as in https://game.example.com
 #   AWS_ENDPOINT_URL, AWS_REGION      your storage; leave the first unset for Amazon S3
 #   MODELS_CACHE                      s3://BUCKET/PREFIX for the shards' results, in a bucket that is not public
 name: Models, in shards
@@ -21,6 +22,7 @@ env:
   SHIPSHAPE_SHA256: ${{ vars.SHIPSHAPE_SHA256 }}
   MODELS_BUCKET: ${{ vars.MODELS_BUCKET }}
   MODELS_URL: ${{ vars.MODELS_URL }}
+  GAME_ORIGIN: ${{ vars.GAME_ORIGIN }}
   AWS_ENDPOINT_URL: ${{ vars.AWS_ENDPOINT_URL }}
   AWS_REGION: ${{ vars.AWS_REGION }}
   MODELS_CACHE: ${{ vars.MODELS_CACHE }}
@@ -93,4 +95,4 @@ jobs:
         run: shipshape sync out "$MODELS_BUCKET" --prune
 
       - name: Verify what players get
-        run: shipshape verify models "$MODELS_URL"
+        run: shipshape verify models "$MODELS_URL" --origin "$GAME_ORIGIN"

@@ -39,6 +39,7 @@ struct PackageReport {
     std::vector<Rename> likely_renames;
 
     std::vector<Problem> warnings;
+    std::string version;  ///< Of the files as they now are.
 };
 
 struct PackageImport {
@@ -49,8 +50,10 @@ struct PackageImport {
     std::vector<Rename> renames;
     bool dry_run = false;
 
-    /// Asked before a model is replaced. Without it, that is refused.
+    /// Asked before a model is replaced, or a folder that holds other models becomes a package. Without it, that is
+    /// refused.
     std::function<bool(const PackageReport&)> confirm;
+    std::string version;  ///< As in `PackageEdit`.
 };
 
 /// What is left unset stays as it is.
@@ -64,12 +67,16 @@ struct PackageEdit {
     /// Keys and their values as JSON text; without a value, the key is removed.
     std::vector<std::pair<std::string, std::optional<std::string>>> fields;
     std::vector<std::pair<std::string, std::optional<std::string>>> components;
+
+    /// Of the report or the view that this was made on. It is refused if the files have changed since. Empty for any.
+    std::string version;
 };
 
 struct PackageView {
     std::string document;           ///< JSON text.
     std::vector<std::string> undo;  ///< The steps each way, the nearest first.
     std::vector<std::string> redo;
+    std::string version;
 };
 
 PackageReport package_import(const PackageImport& options);

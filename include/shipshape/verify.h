@@ -30,6 +30,8 @@ struct VerifyOptions {
     int threads = 0;  ///< 0 for every core.
     /// With `deep`, a folder for a picture of each file that looks wrong: source, copy and heat map.
     std::filesystem::path diff;
+    /// For a URL: the site that the game is served from. Requests then name it, and the CORS header must allow it.
+    std::string origin;
 };
 
 /// The verdict on one file.

@@ -64,6 +64,15 @@ static func _lod_for(lods: Array, tier: int) -> Dictionary:
 	return lods.back()
 
 
+## Node 0 may be the root itself, and must be found below one like any other.
+static func _under_new_root(node: Node) -> Node:
+	var root: Node3D = Node3D.new()
+	root.add_child(node)
+	for below: Node in root.find_children("*", "", true, false):
+		below.owner = root
+	return root
+
+
 static func _has_fields(value: Variant, types: Dictionary) -> bool:
 	if value is not Dictionary:
 		return false
@@ -79,6 +88,8 @@ func _read_document(path: String, format: String, types: Dictionary) -> Dictiona
 	var parser: JSON = JSON.new()
 	if not FileAccess.file_exists(path):
 		error = "%s is missing; check the path, and that the built folder is whole" % path
+		if OS.has_feature("template"):
+			error += ", and enable the Shipshape plugin before you export"
 	elif parser.parse(FileAccess.get_file_as_string(path)) != OK:
 		error = "%s is not JSON (%s); build it again" % [path, parser.get_error_message()]
 	elif not _has_fields(parser.data, {"format": TYPE_STRING, "version": TYPE_FLOAT}) or parser.data["format"] != format:
@@ -126,7 +137,7 @@ func _read(sidecar_path: String, lod_path: String, clips_path: String) -> void:
 	var document: GLTFDocument = GLTFDocument.new()
 	var state: GLTFState = GLTFState.new()
 	state.create_animations = false
-	state.handle_binary_image_mode = GLTFState.HANDLE_BINARY_IMAGE_MODE_EMBED_AS_UNCOMPRESSED
+	state.set_handle_binary_image(GLTFState.HANDLE_BINARY_EMBED_AS_UNCOMPRESSED)
 	var root: Node = null
 	if document.append_from_buffer(lod.bytes, "", state) == OK:
 		Looks.fix(state)
@@ -134,6 +145,8 @@ func _read(sidecar_path: String, lod_path: String, clips_path: String) -> void:
 	if root == null:
 		error = "Godot cannot read %s; build it again with --target godot" % lod_path
 		return
+	if "GODOT_single_root" in lod.json.get("extensionsUsed", []):
+		root = _under_new_root(root)
 	sites = Sites.new(state, root)
 	clips = Clips.new(sidecar, lod, shared_clips, sites, root)
 	var roles: Dictionary = sidecar.get("roles", {})

@@ -117,6 +117,10 @@ var random: RandomNumberGenerator = RandomNumberGenerator.new()
 var error: String = ""
 ## The root of the loaded scene, or null.
 var model: Node3D
+## The units that a package or a scene places, less the hidden ones. Each follows its node of [member model].
+var placements: Array[ShipshapeUnit] = []
+## If it is one of those, its entry in that sidecar, with its id, name, fields and components.
+var placement: Dictionary = {}
 
 var _asset: _Asset
 var _joints: Array[_Joint] = []
@@ -188,6 +192,7 @@ func load_asset() -> bool:
 	_apply_livery()
 	if not Engine.is_editor_hint():
 		_bring_to_life()
+	_spawn_placements()
 	loaded.emit()
 	return true
 
@@ -340,6 +345,7 @@ func _unload() -> void:
 		remove_child(model)
 		model.queue_free()
 	model = null
+	placements = []
 	_asset = null
 	_actor = null
 	_chassis = null
@@ -393,9 +399,36 @@ func _bring_to_life() -> void:
 		play_state("idle")
 
 
+func _spawn_placements() -> void:
+	var package: Dictionary = _asset.sidecar.get("package", {})
+	for entry: Dictionary in package.get("placements", []):
+		var node: Node3D = _node_of(entry)
+		if node == null or entry.get("hidden", false):
+			continue
+		var unit: ShipshapeUnit = _plain_unit()
+		unit.placement = entry
+		unit.manifest = manifest
+		unit.asset_id = entry["asset"]
+		unit.tier = tier
+		unit.collision = _placed_collision()
+		placements.append(unit)
+		node.add_child(unit)
+
+
+static func _plain_unit() -> ShipshapeUnit:
+	return new()
+
+
+## What stands on a moving unit would collide with it.
+func _placed_collision() -> Collision:
+	return Collision.PARKED if collision == Collision.PARKED else Collision.NONE
+
+
 func _apply_collision() -> void:
 	if Engine.is_editor_hint() or not is_inside_tree():
 		return
+	for unit: ShipshapeUnit in placements:
+		unit.collision = _placed_collision()
 	freeze = _colliders == null or collision != Collision.UNDER_WAY
 	if _colliders:
 		_colliders.use(collision == Collision.PARKED, collision == Collision.UNDER_WAY)

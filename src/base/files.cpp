@@ -46,16 +46,42 @@ Blob read_file_part(const Path& path, std::uint64_t offset, std::uint64_t length
     return Blob(std::move(bytes));
 }
 
-void write_file(const Path& path, ByteView bytes, Durability durability) {
+StagedFile::StagedFile(Path path, ByteView bytes, Durability durability)
+    : path_(std::move(path)),
+      partial_(path_.parent_path() / fmt::format(".{:08x}{:08x}.partial", random_bits(), random_bits())) {
     std::error_code error;
-    if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-    const Path partial = path.parent_path() / fmt::format(".{:08x}{:08x}.partial", random_bits(), random_bits());
-    if (!error) error = write_new_file(partial, bytes, durability);
-    if (!error) fs::rename(partial, path, error);
+    if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error);
+    if (!error) error = write_new_file(partial_, bytes, durability);
     if (!error) return;
     std::error_code ignored;
-    fs::remove(partial, ignored);
-    cannot_write(path, error);
+    fs::remove(partial_, ignored);
+    cannot_write(path_, error);
+}
+
+StagedFile::~StagedFile() {
+    std::error_code ignored;
+    if (!partial_.empty()) fs::remove(partial_, ignored);
+}
+
+void StagedFile::commit() {
+    std::error_code error;
+    fs::rename(partial_, path_, error);
+    if (error) cannot_write(path_, error);
+    partial_.clear();
+}
+
+Path behind_links(const Path& path) {
+    if (is_dangling(path)) cannot_read(path, "it is a link that leads nowhere");
+    return fs::is_symlink(path) ? fs::canonical(path) : path;
+}
+
+bool is_dangling(const Path& path) {
+    std::error_code error;
+    return fs::is_symlink(path, error) && !fs::exists(path, error);
+}
+
+void write_file(const Path& path, ByteView bytes, Durability durability) {
+    StagedFile(path, bytes, durability).commit();
 }
 
 bool file_holds(const Path& path, ByteView bytes) {

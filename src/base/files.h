@@ -11,6 +11,28 @@ Blob read_file(const Path& path);
 /// As much of this range as the file has.
 Blob read_file_part(const Path& path, std::uint64_t offset, std::uint64_t length);
 
+/// The new bytes of a file, written beside it. Stage every file of a set before committing any, and a full disk changes
+/// none.
+class StagedFile {
+public:
+    StagedFile(Path path, ByteView bytes, Durability durability = Durability::power_loss);
+    StagedFile(const StagedFile&) = delete;
+    StagedFile& operator=(const StagedFile&) = delete;
+    ~StagedFile();
+
+    void commit();
+
+private:
+    Path path_;
+    Path partial_;  ///< Empty once committed.
+};
+
+/// Where a link leads, so that a file that users keep is changed there and stays linked. Any other path is itself.
+Path behind_links(const Path& path);
+
+/// A link to nothing, such as to a share that is not mounted.
+bool is_dangling(const Path& path);
+
 /// Replaces `path` in one step, making its folders: a reader sees the old bytes or the new, never a part.
 void write_file(const Path& path, ByteView bytes, Durability durability = Durability::power_loss);
 

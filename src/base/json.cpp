@@ -82,6 +82,11 @@ public:
             fail("the JSON is truncated: " + cause, "download or save it again");
         }
         if (cause.find("UTF-8") != std::string::npos) fail("the text is not UTF-8: " + cause, "save it as UTF-8");
+        const auto says = [&](std::string_view words) { return cause.find(words) != std::string::npos; };
+        if (says("object key - unexpected '}'") || says("value - unexpected ']'"))
+            fail("not valid JSON: " + cause, "remove the comma before that bracket");
+        if (says("while parsing object - ") || says("while parsing array - "))
+            fail("not valid JSON: " + cause, "add the comma or the bracket that is missing before that place");
         fail("not valid JSON: " + cause, "correct the text at that place");
     }
 

@@ -156,8 +156,9 @@ CadReport import_vehicle(const CadOptions& options) {
         return report;
     }
     if (!options.preview.empty()) write_file(options.preview, preview(model, unit));
+    StagedFile sidecar_file(report.sidecar, bytes_of(sidecar));
     write_file(report.model, glb.view());
-    write_file(report.sidecar, bytes_of(sidecar));
+    sidecar_file.commit();
     return report;
 }
 

@@ -69,8 +69,8 @@ void OpenScad::judge_log(const std::string& log, const std::string& job, const B
         said = replaced(said, source_alias, staging_.source_name);
         if (const std::size_t at = said.find(job); at != std::string::npos)
             said = said.substr(0, std::min(at, said.rfind(" in file", at))) + " in the manifest";
-        if (has(said, "Can't open") || has(said, "Can't read") || has(said, "could not be opened") ||
-            has(said, "couldn't be opened"))
+        if (has(said, "Can't open") || has(said, "Can't read") || has(said, "Can't find") ||
+            has(said, "could not be opened") || has(said, "couldn't be opened"))
             stop(said, list_it);
         if (is_error || has(said, "Ignoring unknown")) stop(replaced(said, "Ignoring ", ""), "correct it there");
         const std::scoped_lock lock(mutex_);

@@ -119,7 +119,7 @@ Status run_import(PackageFlags& flags, bool json) {
         std::cerr << pairing_text(report);
         print_problems("warning", report.warnings);
         if (!input_is_terminal()) return false;
-        std::cerr << "Replace the model of " << printable(flags.package) << "? [y/N] " << std::flush;
+        std::cerr << "Import it into " << printable(flags.package) << "? [y/N] " << std::flush;
         std::string answer;
         std::getline(std::cin, answer);
         return lower_case(answer) == "y" || lower_case(answer) == "yes";

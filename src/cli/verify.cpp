@@ -128,6 +128,8 @@ Action define_verify(Command& command) {
                  "Also read whole files, pose both alike, and measure their shape and their looks");
     command.option("--diff", "DIR", flags->diff,
                    "With --deep, draw each file that looks wrong beside its source, with a heat map");
+    command.option("--origin", "URL", options.origin,
+                   "The site that the game is on, which the server must allow to read the files");
     command.flag("--strict", options.strict, "Fail on warnings too");
     command.option("--pattern", "TEXT", options.pattern,
                    "Another pipeline's file names, with {id}, {name}, {path} and {tier}");

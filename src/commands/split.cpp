@@ -114,7 +114,7 @@ SplitReport split_file(const SplitOptions& options) {
     const Bytes picture = options.preview.empty() ? Bytes() : preview(model, conventions, plan, report);
     if (!options.output.empty()) write_file(options.output, write_glb(model));
     if (!options.preview.empty()) write_file(options.preview, picture);
-    if (options.save) write_file(report.saved_in, bytes_of(settings));
+    if (options.save) write_file(behind_links(report.saved_in), bytes_of(settings));
     return report;
 }
 

@@ -39,7 +39,7 @@ std::vector<bool> anchor_nodes(const Model& model, const Unit& unit, const KeepL
     };
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         // An extension may switch a node off, and a root may be in one scene and not in another.
-        const bool is_own_root = model.nodes[node].parent < 0 && model.scenes.size() > 1;
+        const bool is_own_root = model.nodes[node].parent < 0 && (model.scenes.size() > 1 || model.is_single_root);
         if (is_bone[node] || is_own_root || !model.nodes[node].carried.extensions.empty()) mark(node);
     }
     for (const Part& part : unit.parts) mark(part.node);

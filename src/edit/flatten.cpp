@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "edit/physics_indices.h"
 #include "edit/share_atlas.h"
+#include "model/descent.h"
 
 namespace shipshape {
 namespace {
@@ -29,10 +31,11 @@ bool is_plain(const Mesh& mesh) {
 }
 
 /// The nodes whose meshes may merge, by their anchor; -1 is the scene.
-std::map<int, std::vector<Member>> find_members(const Model& model, const Unit& unit, const KeepList& keep) {
+std::map<int, std::vector<Member>> find_members(const Model& model, const Unit& unit, const KeepList& keep,
+                                                const std::vector<bool>& is_collider) {
     const std::vector<bool> is_kept = kept_nodes(model, unit, keep);
     const std::vector<bool> is_anchor = anchor_nodes(model, unit, keep);
-    const std::vector<bool> is_shown = in_default_scene(model);
+    const std::vector<bool> is_shown = shown_nodes(model);
     std::vector<std::size_t> users(model.meshes.size());
     for (const Node& node : model.nodes) {
         if (node.mesh >= 0) ++users[node.mesh];
@@ -49,7 +52,9 @@ std::map<int, std::vector<Member>> find_members(const Model& model, const Unit& 
         const bool holds_kept_mesh =
             is_kept[index] || (node.parent >= 0 && is_kept[node.parent] &&
                                node.name == std::string(mesh_child_prefix) + model.nodes[node.parent].name);
-        if (node.mesh < 0 || holds_kept_mesh || !is_shown[index] || node.skin >= 0 || !node.instances.empty()) continue;
+        if (node.mesh < 0 || holds_kept_mesh || is_collider[index] || !is_shown[index] || node.skin >= 0 ||
+            !node.instances.empty())
+            continue;
         const Mesh& mesh = model.meshes[node.mesh];
         // Engines disagree on the handedness of mirrored tangents, so each is left to draw them its own way.
         const auto has_tangents = [](const Primitive& primitive) {
@@ -140,15 +145,17 @@ void merge(Model& model, int anchor, const std::vector<Member>& members, const s
     model.meshes.push_back(std::move(merged));
 }
 
-/// Those of `emptied` that no node draws any more.
+/// Those of `emptied` that no node draws any more, and that are no collider's shape.
 void drop_meshes(Model& model, std::set<int> emptied) {
     for (const Node& node : model.nodes) emptied.erase(node.mesh);
+    for_each_physics_index(model, "mesh", model.meshes.size(), [&](int& mesh) { emptied.erase(mesh); });
     std::vector<int> renumbered;
     std::vector<Mesh> kept;
     for (int mesh = 0; mesh < std::ssize(model.meshes); ++mesh) {
         renumbered.push_back(static_cast<int>(kept.size()));
         if (!emptied.contains(mesh)) kept.push_back(std::move(model.meshes[mesh]));
     }
+    for_each_physics_index(model, "mesh", renumbered.size(), [&](int& mesh) { mesh = renumbered[mesh]; });
     model.meshes = std::move(kept);
     for (Node& node : model.nodes) node.mesh = node.mesh < 0 ? -1 : renumbered[node.mesh];
 }
@@ -156,7 +163,10 @@ void drop_meshes(Model& model, std::set<int> emptied) {
 }  // namespace
 
 void flatten(Model& model, const Unit& unit, const KeepList& keep) {
-    const std::map<int, std::vector<Member>> groups = find_members(model, unit, keep);
+    std::vector<bool> is_collider(model.nodes.size());
+    for_each_physics_index(model, "node", model.nodes.size(), [&](int& node) { is_collider[node] = true; });
+    const std::map<int, std::vector<Member>> groups =
+        find_members(model, unit, keep, with_descendants(model, is_collider));
     std::set<int> meshes;
     std::set<int> materials;
     for (const auto& [anchor, members] : groups) {

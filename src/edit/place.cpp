@@ -39,7 +39,7 @@ Quat standing_turn(Up up) {
 Box turned_bounds(const Model& model, const Quat& turn) {
     WorldPose pose = rest_world_pose(model);
     for (Affine& world : pose.world) world = turn * world;
-    const std::vector<bool> is_shown = in_default_scene(model);
+    const std::vector<bool> is_shown = shown_nodes(model);
     Box bounds;
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         if (is_shown[node]) bounds.extend(node_bounds(model, pose, node));

@@ -72,9 +72,17 @@ OrderedJson to_json(const AppearanceScore& score) {
 }
 
 Manifest read_manifest(ByteView bytes) {
-    refuse_placeholder(bytes, "the manifest");
-    const Json json = parse_json(bytes);
-    const Field root(json, "delete it, and build again");
+    constexpr const char* remedy = "delete it, and build again";
+    Json json;
+    std::optional<Problem> damage = attempt("", [&] {
+        refuse_placeholder(bytes, "the manifest");
+        json = parse_json(bytes);
+    });
+    if (damage) {
+        if (damage->message.find("LFS") == std::string::npos) damage->remedy = remedy;
+        throw Error(*damage);
+    }
+    const Field root(json, remedy);
     if (!json.is_object() || json.value("format", Json()) != manifest_format) {
         fail("it is not a Shipshape manifest",
              "name the folder that shipshape build writes, and keep other files out of it");

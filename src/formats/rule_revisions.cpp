@@ -34,10 +34,29 @@ void erase_walk_speeds(Json& current, Json& older) {
     }
 }
 
-constexpr std::array<RuleRevision, 3> revisions{
-    {{2, "a run has a state of its own", erase_runs},
-     {2, "more rigs have their hand and torso found", erase_rig_sockets},
-     {2, "a walk's speed is checked against its ankles", erase_walk_speeds}}};
+void erase_hidden_bounds(Json& current, Json& older) {
+    const auto encloses = [&](const std::string& corner, double sign) {
+        for (const char* axis : {"/0", "/1", "/2"}) {
+            const Json::json_pointer at("/bounds/" + corner + axis);
+            if (!older.contains(at) || !older[at].is_number() ||
+                sign * (older[at].get<double>() - current[at].get<double>()) < 0)
+                return false;
+        }
+        return true;
+    };
+    if (current["bounds"] == older["bounds"] || !encloses("min", -1) || !encloses("max", 1)) return;
+    current["bounds"] = older["bounds"];
+    // Fallback sockets are placed by the bounds.
+    for (const auto& socket : current["sockets"].items()) {
+        const Json::json_pointer old = Json::json_pointer("/sockets") / socket.key();
+        if (socket.value().contains("fallback") && older.contains(old / "fallback")) socket.value() = older[old];
+    }
+}
+
+constexpr std::array<RuleRevision, 4> revisions{{{2, "a run has a state of its own", erase_runs},
+                                                 {2, "more rigs have their hand and torso found", erase_rig_sockets},
+                                                 {2, "a walk's speed is checked against its ankles", erase_walk_speeds},
+                                                 {2, "hidden nodes are left out of the bounds", erase_hidden_bounds}}};
 
 }  // namespace
 

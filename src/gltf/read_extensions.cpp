@@ -52,6 +52,7 @@ Carried read_carried(const Field& owner, Reader& reader) {
 }
 
 void read_required_extensions(Reader& reader) {
+    reader.model.is_single_root = is_among(reader.document["extensionsUsed"].texts(), "GODOT_single_root");
     for (const std::string& name : reader.document["extensionsRequired"].texts()) {
         if (is_among(carried_extensions, name)) {
             reader.model.required_extensions.push_back(name);

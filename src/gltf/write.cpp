@@ -155,6 +155,8 @@ void find_extensions(const Json& value, std::set<std::string>& names) {
 void declare_extensions(const Model& model, bool quantized, Json& document) {
     std::set<std::string> used;
     find_extensions(document, used);
+    if (model.is_single_root && model.scenes.size() == 1 && model.scenes[0].roots == std::vector{0})
+        used.insert("GODOT_single_root");
     if (quantized) used.insert(quantization_extension);
     std::set<std::string> essential{meshopt_extension, quantization_extension, instancing_extension,
                                     ktx2_extension,    webp_extension,         avif_extension};

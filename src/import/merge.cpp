@@ -40,9 +40,13 @@ void write_unit(const DownloadFiles& files, const MergeOptions& options, MergeRe
     Model character = merge_unit(std::move(downloads), options, report);
     Model animations = make_clip_file(character, std::exchange(character.clips, {}));
     for (Model* model : {&character, &animations}) set_own_extra(model->asset, "merged", true);
-    const Bytes character_bytes = write_glb(character);
-    write_file(clips_path, write_glb(animations));
-    write_file(character_path, character_bytes);
+    StagedFile character_file(character_path, write_glb(character));
+    StagedFile clips_file(clips_path, write_glb(animations));
+    const FolderLock lock(options.output);
+    write_file(options.output / unfinished_merge_name, {});
+    clips_file.commit();
+    character_file.commit();
+    fs::remove(options.output / unfinished_merge_name);
 }
 
 MergeReport merge_downloads(const MergeOptions& options) {

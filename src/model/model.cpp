@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/json.h"
 #include "model/descent.h"
 
 namespace shipshape {
@@ -9,6 +10,13 @@ namespace {
 
 std::string label(const std::string& name, std::string_view kind, std::size_t index) {
     return name.empty() ? fmt::format("{} {}", kind, index) : name;
+}
+
+bool is_hidden(const Node& node) {
+    if (node.carried.extensions.find("KHR_node_visibility") == std::string::npos) return false;
+    const Json extensions = from_json_text(node.carried.extensions);
+    const Json::json_pointer visible("/KHR_node_visibility/visible");
+    return extensions.contains(visible) && extensions[visible] == false;
 }
 
 }  // namespace
@@ -39,9 +47,24 @@ Trs to_trs(const Affine& matrix) {
 Model with_content(const Model& model, std::vector<Mesh> meshes, std::vector<Clip> clips) {
     // The binding stops compiling when `Model` gains a member.
     const auto& [nodes, old_meshes, skins, old_clips, materials, textures, images, scenes, scene, cameras, samplers,
-                 copyright, source_hash, asset, carried, required_extensions] = model;
-    return {nodes, std::move(meshes), skins,    std::move(clips), materials,   textures, images,  scenes,
-            scene, cameras,           samplers, copyright,        source_hash, asset,    carried, required_extensions};
+                 copyright, source_hash, asset, carried, is_single_root, required_extensions] = model;
+    return {nodes,
+            std::move(meshes),
+            skins,
+            std::move(clips),
+            materials,
+            textures,
+            images,
+            scenes,
+            scene,
+            cameras,
+            samplers,
+            copyright,
+            source_hash,
+            asset,
+            carried,
+            is_single_root,
+            required_extensions};
 }
 
 int add_node(Model& model, Node node, int parent) {
@@ -72,11 +95,17 @@ std::vector<bool> bone_flags(const Model& model) {
     return is_bone;
 }
 
-std::vector<bool> in_default_scene(const Model& model) {
+std::vector<bool> shown_nodes(const Model& model) {
     std::vector<bool> shown(model.nodes.size(), model.scenes.empty());
-    if (model.scenes.empty()) return shown;
-    for (const int root : model.scenes[std::max(model.scene, 0)].roots) shown[root] = true;
-    return with_descendants(model, shown);
+    if (!model.scenes.empty()) {
+        for (const int root : model.scenes[std::max(model.scene, 0)].roots) shown[root] = true;
+    }
+    for (const int index : parents_first(model)) {
+        const Node& node = model.nodes[index];
+        if (node.parent >= 0) shown[index] = shown[node.parent];
+        if (is_hidden(node)) shown[index] = false;
+    }
+    return shown;
 }
 
 std::size_t copy_count(const Node& node) {

@@ -66,9 +66,11 @@ struct Model {
     std::vector<std::string> cameras;   ///< JSON text.
     std::vector<std::string> samplers;  ///< JSON text.
     std::string copyright;
-    std::string source_hash;                       ///< Of the source that this was built from, when it is a built file.
-    Carried asset;                                 ///< Of the file's `asset` object, less `source_hash`.
-    Carried carried;                               ///< Of the file's top level: lights and material variants are here.
+    std::string source_hash;  ///< Of the source that this was built from, when it is a built file.
+    Carried asset;            ///< Of the file's `asset` object, less `source_hash`.
+    Carried carried;          ///< Of the file's top level: lights and material variants are here.
+    bool is_single_root =
+        false;  ///< GODOT_single_root: node 0 stands for the scene. It has no object to be carried on.
     std::vector<std::string> required_extensions;  ///< Those among the carried ones that the source required.
 };
 
@@ -84,8 +86,9 @@ std::vector<int> parents_first(const Model& model);
 /// For each node, whether some skin lists it as a joint.
 std::vector<bool> bone_flags(const Model& model);
 
-/// For each node, whether the default scene has it. Without scenes, all are shown.
-std::vector<bool> in_default_scene(const Model& model);
+/// For each node, whether it is drawn at rest: the default scene, if any, has it, and KHR_node_visibility hides neither
+/// it nor an ancestor.
+std::vector<bool> shown_nodes(const Model& model);
 
 /// How many times a node draws its mesh.
 std::size_t copy_count(const Node& node);

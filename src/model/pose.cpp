@@ -140,7 +140,7 @@ Box node_bounds(const Model& model, const WorldPose& world_pose, int node) {
 
 Box rest_bounds(const Model& model) {
     const WorldPose world_pose = rest_world_pose(model);
-    const std::vector<bool> shown = in_default_scene(model);
+    const std::vector<bool> shown = shown_nodes(model);
     Box bounds;
     Box hidden;
     for (int node = 0; node < std::ssize(model.nodes); ++node) {

@@ -96,11 +96,16 @@ CURLcode perform(Transfer& transfer) {
     return transfer.stopped_early ? CURLE_OK : code;
 }
 
-bool is_passing_fault(CURLcode code, int status) {
-    constexpr std::array codes{CURLE_COULDNT_CONNECT, CURLE_GOT_NOTHING, CURLE_PARTIAL_FILE, CURLE_SEND_ERROR,
-                               CURLE_RECV_ERROR,      CURLE_HTTP2,       CURLE_HTTP2_STREAM};
+bool is_passing_fault(CURLcode code, const Response& response) {
+    constexpr std::array codes{CURLE_COULDNT_CONNECT, CURLE_GOT_NOTHING,        CURLE_PARTIAL_FILE,
+                               CURLE_SEND_ERROR,      CURLE_RECV_ERROR,         CURLE_HTTP2,
+                               CURLE_HTTP2_STREAM,    CURLE_OPERATION_TIMEDOUT, CURLE_SSL_CONNECT_ERROR};
     constexpr std::array statuses{408, 429, 500, 502, 503, 504};
-    return code == CURLE_OK ? std::ranges::count(statuses, status) > 0 : std::ranges::count(codes, code) > 0;
+    if (code != CURLE_OK) return std::ranges::count(codes, code) > 0;
+    // This is how S3 says that an upload stalled.
+    if (response.status == 400)
+        return text_of(response.body).find("<Code>RequestTimeout</Code>") != std::string_view::npos;
+    return std::ranges::count(statuses, response.status) > 0;
 }
 
 std::chrono::milliseconds wait_before(int next_try, const Response& response) {
@@ -139,7 +144,7 @@ Response HttpClient::send(const Request& request) {
         requests_ += 1 + redirects;
         bytes_received_ += received;
 
-        const bool may_pass = is_passing_fault(code, transfer.response.status);
+        const bool may_pass = is_passing_fault(code, transfer.response);
         if (may_pass && tries < most_tries && !is_failing_) {
             std::this_thread::sleep_for(wait_before(tries + 1, transfer.response));
             continue;

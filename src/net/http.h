@@ -48,8 +48,9 @@ struct Response {
 /// Sends requests from any number of threads, over connections that it keeps open.
 class HttpClient {
 public:
-    /// Tries up to five times, with growing waits, after a broken connection or a status that asks for that (408, 429,
-    /// 500, 502 to 504). Returns the last answer, whatever its status; throws when there was none.
+    /// Tries up to five times, with growing waits, after a broken connection or handshake, a time-out, or a status that
+    /// asks for that (408, 429, 500, 502 to 504). Returns the last answer, whatever its status; throws when there was
+    /// none.
     Response send(const Request& request);
 
     [[nodiscard]] std::uint64_t requests() const { return requests_; }

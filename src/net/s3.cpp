@@ -5,9 +5,10 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <pugixml.hpp>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "net/s3_xml.h"
 #include "net/url.h"
 #include "platform/system.h"
 
@@ -42,17 +43,6 @@ std::string bucket_url(const std::string& name, const std::string& region, const
     }
     if (!is_http_url(endpoint)) fail("the endpoint is not an http or https URL", "write it as https://host");
     return url_under(public_url(endpoint), name);
-}
-
-/// A server's own words can repeat the request's credentials, so only the code is taken from them.
-std::string error_code(const Response& response) {
-    pugi::xml_document document;
-    document.load_buffer(response.body.data(), response.body.size());
-    const std::string code = document.child("Error").child_value("Code");
-    return code.size() < 64 && std::ranges::all_of(
-                                   code, [](unsigned char c) { return std::isalpha(c) != 0; })
-               ? code
-               : "";
 }
 
 const char* remedy_for(const std::string& code, int status) {
@@ -110,7 +100,7 @@ Response Bucket::send(Request request) {
 }
 
 void Bucket::refuse(const std::string& key, const Response& response) const {
-    const std::string code = error_code(response);
+    const std::string code = read_error_code(response.body);
     throw Error({locate(key), "storage",
                  fmt::format("the server answered {}{}{}", response.status, code.empty() ? "" : " ", code),
                  remedy_for(code, response.status)});
@@ -124,16 +114,13 @@ std::map<std::string, std::uint64_t> Bucket::list() {
         const Response response =
             send({.url = fmt::format("{}/?{}list-type=2&prefix={}", url_, resume, url_escaped(prefix_))});
         if (response.status != 200) refuse("", response);
-        pugi::xml_document document;
-        const bool is_xml = document.load_buffer(response.body.data(), response.body.size()).status == pugi::status_ok;
-        const pugi::xml_node page = document.child("ListBucketResult");
-        for (const pugi::xml_node object : page.children("Contents")) {
-            const std::string key = object.child_value("Key");
-            if (key.starts_with(prefix_)) sizes[key.substr(prefix_.size())] = object.child("Size").text().as_ullong();
+        const ListingPage page = read_listing_page(response.body);
+        for (const auto& [key, size] : page.sizes) {
+            if (key.starts_with(prefix_)) sizes[key.substr(prefix_.size())] = size;
         }
-        if (is_xml && !page.empty() && !page.child("IsTruncated").text().as_bool()) return sizes;
-        token = page.child_value("NextContinuationToken");
-        if (!is_xml || token.empty() || !tokens.insert(token).second) {
+        if (page.is_last) return sizes;
+        token = page.next_token;
+        if (token.empty() || !tokens.insert(token).second) {
             throw Error({locate(""), "storage", "the server's answer is not a whole listing of a bucket",
                          "check that the endpoint is the S3 interface"});
         }
@@ -142,7 +129,7 @@ std::map<std::string, std::uint64_t> Bucket::list() {
 
 std::optional<StoredObject> Bucket::get(const std::string& key) {
     Response response = send({.url = object_url(key)});
-    if (response.status == 404 && error_code(response) != "NoSuchBucket") return std::nullopt;
+    if (response.status == 404 && read_error_code(response.body) != "NoSuchBucket") return std::nullopt;
     if (response.status != 200) refuse(key, response);
     if (response.header("etag").empty()) {
         throw Error(
@@ -160,8 +147,15 @@ bool Bucket::put(const std::string& key, const Upload& upload) {
     if (upload.if_etag)
         request.headers.push_back(upload.if_etag->empty() ? "If-None-Match: *" : "If-Match: " + *upload.if_etag);
     const Response response = send(std::move(request));
+    // Ceph, which DigitalOcean Spaces runs on, matches an ETag only without its quotes. The condition is the same.
+    if (response.status == 412 && upload.if_etag && upload.if_etag->starts_with('"')) {
+        Upload unquoted = upload;
+        unquoted.if_etag = replaced(*upload.if_etag, "\"", "");
+        return put(key, unquoted);
+    }
     // Amazon answers 409 to the loser of two writes at once, and 404 when the object has gone.
-    if (upload.if_etag && (response.status == 412 || response.status == 409 || error_code(response) == "NoSuchKey"))
+    if (upload.if_etag &&
+        (response.status == 412 || response.status == 409 || read_error_code(response.body) == "NoSuchKey"))
         return false;
     if (response.status != 200) refuse(key, response);
     return true;

@@ -65,6 +65,9 @@ void set_members(OrderedJson& entry, const char* key, const decltype(PackageEdit
         if (name.empty()) fail(fmt::format("one of the {} has no name", key), "write NAME=VALUE");
         if (text) {
             members[name] = parse_ordered_json(bytes_of(*text));
+            // A whole number past 64 bits would be rounded.
+            if (members[name].is_number_float() && text->find_first_of(".eE") == std::string::npos)
+                members[name] = *text;
         } else if (members.erase(name) == 0) {
             fail(fmt::format("{} is not among its {}", json_string(name), key), "shipshape package show lists them");
         }
@@ -89,9 +92,10 @@ void apply_edit(const PackageEdit& edit, OrderedJson& entry) {
 /// written.
 PackageReport rewrite(const Path& path, const std::function<std::string(OrderedJson& document)>& change,
                       const std::function<Problems(const Package& package, const PackageStore& store)>& check,
-                      bool may_be_new = false) {
+                      const std::string& version = "", bool may_be_new = false) {
     if (!may_be_new) require_document(path);
     PackageStore store(path);
+    store.require_version(version);
     OrderedJson document = may_be_new && !store.files().document ? OrderedJson::array() : open_for_change(path, store);
     const OrderedJson before = document;
     PackageReport report{.step = change(document)};
@@ -99,6 +103,7 @@ PackageReport rewrite(const Path& path, const std::function<std::string(OrderedJ
     report.warnings = check(read_package(path, bytes.view()), store);
     report.changed =
         store.commit(document == before ? store.files() : PackageFiles{bytes, store.files().model}, report.step);
+    report.version = store.version();
     return report;
 }
 
@@ -109,13 +114,6 @@ Problems no_check(const Package& /*package*/, const PackageStore& /*store*/) {
 /// As it is written in a document, which may be moved together with what it names.
 std::string path_from(const Path& document, const Path& target) {
     return target.lexically_relative(lasting_path(document.parent_path())).generic_string();
-}
-
-PackageReport travel(const Path& package, int way) {
-    return on_document(package, [&](const Path& path) {
-        require_document(path);
-        return PackageReport{.changed = true, .step = PackageStore(path).travel(way)};
-    });
 }
 
 }  // namespace
@@ -140,14 +138,17 @@ PackageReport package_part(const Path& package, const std::string& part, const P
             return part.empty() ? "edit the package" : "edit " + text_at(entry, "name");
         };
         // Only this part is tried, so that another's broken edit does not stand in its way.
-        return rewrite(path, change, [&](Package edited, const PackageStore& store) {
-            std::erase_if(edited.parts, [&](const PackagePart& other) { return other.id != id; });
-            if (!moves || edited.parts.empty()) return Problems();
-            edited.parts[0].parent = -1;
-            Model model = read_stored_model(path, store);
-            apply_package(edited, model);
-            return Problems();
-        });
+        return rewrite(
+            path, change,
+            [&](Package edited, const PackageStore& store) {
+                std::erase_if(edited.parts, [&](const PackagePart& other) { return other.id != id; });
+                if (!moves || edited.parts.empty()) return Problems();
+                edited.parts[0].parent = -1;
+                Model model = read_stored_model(path, store);
+                apply_package(edited, model);
+                return Problems();
+            },
+            edit.version);
     });
 }
 
@@ -196,7 +197,7 @@ PackageReport package_place(const Path& package, const Path& placed, const Packa
         };
         PackageReport report = rewrite(
             path, change, [&](const Package& holder, const PackageStore& /*store*/) { return check(holder); },
-            is_scene);
+            edit.version, is_scene);
         report.id = id;
         return report;
     });
@@ -216,11 +217,11 @@ PackageReport package_remove_placement(const Path& package, const std::string& p
 }
 
 PackageReport package_undo(const Path& package) {
-    return travel(package, -1);
+    return package_travel(package, -1, "");
 }
 
 PackageReport package_redo(const Path& package) {
-    return travel(package, 1);
+    return package_travel(package, 1, "");
 }
 
 PackageView package_show(const Path& package) {
@@ -230,7 +231,8 @@ PackageView package_show(const Path& package) {
         const PackageStore store(path);
         const std::optional<Blob>& bytes = store.files().document;
         if (bytes) read_package(path, bytes->view());
-        view = {bytes ? to_compact_text(parse_ordered_json(bytes->view())) : "null", store.labels(-1), store.labels(1)};
+        view = {bytes ? to_compact_text(parse_ordered_json(bytes->view())) : "null", store.labels(-1), store.labels(1),
+                store.version()};
         return PackageReport();
     });
     return view;

@@ -4,12 +4,14 @@
 
 #include "base/field.h"
 #include "base/file_kind.h"
+#include "base/folders.h"
 #include "base/text.h"
 #include "edit/check_images.h"
 #include "formats/settings.h"
 #include "gltf/read.h"
 #include "gltf/vocabulary.h"
 #include "gltf/write.h"
+#include "import/model_format.h"
 #include "import/open_model.h"
 #include "model/pose.h"
 #include "package/apply.h"
@@ -84,6 +86,23 @@ void refuse_bad_place(const Path& document) {
     }
 }
 
+/// `build` looks no further into a package's folder. These are the models that it would then pass over.
+std::vector<std::string> hidden_models(const PackageImport& options, const Path& document) {
+    const Path folder = fs::absolute(document).parent_path();
+    if (fs::exists(document) || !fs::exists(folder)) return {};
+    const Path imported = fs::weakly_canonical(fs::absolute(options.model));
+    std::vector<std::string> names;
+    for (const Path& file : visible_files(folder)) {
+        const std::string name = file.lexically_relative(folder).generic_string();
+        if (is_our_document(file))
+            fail("it would enclose " + name, "give the package a folder of its own, beside that one");
+        const bool is_own = name == package_model_name || fs::weakly_canonical(file) == imported ||
+                            (name == "animations.glb" && is_inside(imported, folder));
+        if (!is_own && (format_named(file) || name.ends_with(".sprite.json"))) names.push_back(name);
+    }
+    return names;
+}
+
 /// The document after the import. What the new model breaks of the old edits is a warning, since they can be fixed
 /// only once it is in.
 Blob next_document(const PackageImport& options, const Path& path, OrderedJson document, const Model* old_model,
@@ -121,6 +140,7 @@ Blob next_document(const PackageImport& options, const Path& path, OrderedJson d
 PackageReport import_into(const PackageImport& options, const Path& path) {
     const IncomingModel arrival = read_arrival(options.model);
     refuse_bad_place(path);
+    const std::vector<std::string> hidden = hidden_models(options, path);
     PackageReport report;
     // What would be refused, or is only tried, must not even make the folder.
     if (!fs::exists(fs::absolute(path).parent_path())) {
@@ -128,21 +148,30 @@ PackageReport import_into(const PackageImport& options, const Path& path) {
         if (options.dry_run) return report;
     }
     PackageStore store(path);
+    store.require_version(options.version);
     const PackageFiles& old = store.files();
     std::optional<Model> old_model;
     if (old.document) attempt("", [&] { old_model = read_stored_model(path, store); });
     const Blob document = next_document(options, path, old.document ? open_for_change(path, store) : OrderedJson(),
                                         old_model ? &*old_model : nullptr, arrival, report);
-    if (options.dry_run) return report;
     const bool is_same_model = old.model && text_of(old.model->view()) == text_of(arrival.bytes.view());
+    const bool replaces = old.model && !is_same_model;
+    const std::string hiding = "as a package, the folder would no longer have these built: " + some_of(hidden);
+    report.version = store.version();
+    if (replaces && !old.document) report.step = "replace the plain model by " + options.model.filename().string();
+    if (!hidden.empty())
+        report.warnings.push_back({path.parent_path().string(), "assets-hidden", hiding,
+                                   "to keep them, give the package a folder of its own"});
+    if (options.dry_run) return report;
     const bool is_same =
         is_same_model && old.document && parse_json(old.document->view()) == parse_json(document.view());
-    if (old.model && !is_same_model && !(options.confirm && options.confirm(report))) {
-        throw Error({(path.parent_path() / package_model_name).string(), "not-confirmed",
-                     "it would be replaced, and that was not confirmed",
+    if ((replaces || !hidden.empty()) && !(options.confirm && options.confirm(report))) {
+        throw Error({(replaces ? path.parent_path() / package_model_name : path.parent_path()).string(),
+                     "not-confirmed", replaces ? "it would be replaced, and that was not confirmed" : hiding,
                      "add --yes; --dry-run shows what would change"});
     }
     report.changed = store.commit(is_same ? old : PackageFiles{document, arrival.bytes}, report.step);
+    report.version = store.version();
     return report;
 }
 

@@ -34,6 +34,15 @@ OrderedJson open_for_change(const Path& document, const PackageStore& store) {
     return parse_ordered_json(bytes->view());
 }
 
+PackageReport package_travel(const Path& package, int way, const std::string& version) {
+    return on_document(package, [&](const Path& path) {
+        require_document(path);
+        PackageStore store(path);
+        store.require_version(version);
+        return PackageReport{.changed = true, .step = store.travel(way), .version = store.version()};
+    });
+}
+
 Model read_stored_model(const Path& document, const PackageStore& store) {
     return about_file((document.parent_path() / package_model_name).string(), [&] {
         const std::optional<Blob>& bytes = store.files().model;
@@ -54,7 +63,7 @@ Problems check_link(Model character, const Path& animations) {
 }
 
 std::string to_json(const PackageReport& report) {
-    OrderedJson json{{"ok", true}, {"changed", report.changed}, {"step", report.step}};
+    OrderedJson json{{"ok", true}, {"changed", report.changed}, {"step", report.step}, {"version", report.version}};
     if (!report.id.empty()) json["id"] = report.id;
     if (report.is_import) {
         for (const auto& [key, parts] :
@@ -72,8 +81,11 @@ std::string to_json(const PackageReport& report) {
 }
 
 std::string to_json(const PackageView& view) {
-    return to_pretty_text(
-        {{"ok", true}, {"document", from_ordered_text(view.document)}, {"undo", view.undo}, {"redo", view.redo}});
+    return to_pretty_text({{"ok", true},
+                           {"document", from_ordered_text(view.document)},
+                           {"undo", view.undo},
+                           {"redo", view.redo},
+                           {"version", view.version}});
 }
 
 }  // namespace shipshape

@@ -18,6 +18,9 @@ void require_document(const Path& document);
 /// The document, checked, for changing. Refuses one whose comments would be lost.
 OrderedJson open_for_change(const Path& document, const PackageStore& store);
 
+/// Undoes (-1) or redoes (1) a step, unless the files have changed since `version`.
+PackageReport package_travel(const Path& package, int way, const std::string& version);
+
 Model read_stored_model(const Path& document, const PackageStore& store);
 
 /// Refuses a file of clips that does not fit the skeleton. Returns lesser differences.

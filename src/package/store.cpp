@@ -47,6 +47,16 @@ PackageStore::State PackageStore::state_of(const PackageFiles& files, std::strin
     return {std::move(label), hash_of(files.document), hash_of(files.model)};
 }
 
+std::string PackageStore::version() const {
+    return Hasher().add(states_[at_].document).add(states_[at_].model).hex();
+}
+
+void PackageStore::require_version(const std::string& version) const {
+    if (version.empty() || version == this->version()) return;
+    throw Error({"", "changed-meanwhile", "it was changed elsewhere in the meantime, so this was not done",
+                 "look at it as it is now, and do this again if you still want it"});
+}
+
 void PackageStore::read_history() {
     const State now = state_of(files_, "edit by hand");
     const Path path = history_ / steps_name;
@@ -109,7 +119,7 @@ PackageFiles PackageStore::recall(const State& state) const {
 
 void PackageStore::install(const Path& folder, const PackageFiles& files) const {
     if (document_name_ == package_document_name) put(folder / package_model_name, files.model);
-    put(folder / document_name_, files.document);
+    put(files.document ? behind_links(folder / document_name_) : folder / document_name_, files.document);
 }
 
 void PackageStore::go_to(std::size_t step, const PackageFiles& files) {

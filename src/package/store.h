@@ -22,6 +22,12 @@ public:
 
     [[nodiscard]] const PackageFiles& files() const { return files_; }
 
+    /// Changes whenever the files do.
+    [[nodiscard]] std::string version() const;
+
+    /// Refuses a change that was made on another version. An empty one stands for any.
+    void require_version(const std::string& version) const;
+
     /// Replaces the files as one step. Returns false if they are the same.
     bool commit(const PackageFiles& files, const std::string& label);
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "net/bucket_cache.h"
 #include "pipeline/outcomes.h"
+#include "pipeline/publication.h"
 #include "platform/threads.h"
 #include "prepare/drawn.h"
 
@@ -43,11 +44,6 @@ void refuse_bad_output(const BuildOptions& options, const Library& library) {
                  "name a folder outside the sources"});
 }
 
-Manifest previous_manifest(const Path& path) {
-    return about_file(path.string(),
-                      [&] { return fs::exists(path) ? read_manifest(read_file(path).view()) : Manifest(); });
-}
-
 /// Those that fail are reported, and left out.
 std::map<std::string, ManifestDrawn> ship_drawn(const std::vector<DrawnSource>& sources, const BuildOptions& options,
                                                 BuildReport& report) {
@@ -64,44 +60,6 @@ std::map<std::string, ManifestDrawn> ship_drawn(const std::vector<DrawnSource>& 
         if (error) report.errors.push_back(*error);
     }
     return listings;
-}
-
-/// A source that failed keeps the entry that it had.
-template <class Sources, class Listings>
-void keep_failed(const Sources& sources, const Listings& previous, Listings& listings) {
-    for (const auto& source : sources) {
-        if (const auto kept = previous.find(source.id); kept != previous.end()) listings.insert(*kept);
-    }
-}
-
-void publish_manifest(const Library& library, Manifest manifest, const BuildOptions& options, BuildReport& report) {
-    const Path path = options.output / manifest_name;
-    std::optional<FolderLock> lock;
-    if (!options.check) lock.emplace(options.output);
-    if (!report.errors.empty()) {
-        const Manifest kept = previous_manifest(path);
-        keep_failed(library.sources, kept.assets, manifest.assets);
-        keep_failed(library.drawn, kept.sprites, manifest.sprites);
-    }
-    const std::string text = write_manifest(manifest);
-    if (file_holds(path, bytes_of(text))) return;
-    const Manifest previous = previous_manifest(path);
-    if (options.check) {
-        report.differences.push_back(difference(path));
-        return;
-    }
-    write_file(path, bytes_of(text));
-    std::vector<std::string> dropped;
-    for (const auto& [id, asset] : previous.assets) {
-        if (!manifest.assets.contains(id)) dropped.push_back(id);
-    }
-    for (const auto& [id, drawn] : previous.sprites) {
-        if (!manifest.sprites.contains(id)) dropped.push_back(id);
-    }
-    if (dropped.empty()) return;
-    report.warnings.push_back({path.string(), "assets-dropped",
-                               "it no longer lists what is not among these sources: " + some_of(dropped),
-                               "to keep them, build the folder that holds all the sources"});
 }
 
 CacheBackend choose_cache(const BuildOptions& options) {
@@ -131,14 +89,16 @@ Problems with_real_paths(Problems warnings, const Source& source) {
     return warnings;
 }
 
-BuildReport build_library(const BuildOptions& options) {
+/// Empty when it must be done again.
+std::optional<BuildReport> try_build(const BuildOptions& options, bool is_last_try) {
     const Library library = find_sources(options.source);
+    const Publication publication(library, options);
     // A bad output folder, flags that no asset could be built with, and a manifest that is not ours to replace, stop
     // the build at once.
     BuildOptions flags = options;
     if (!flags.target) flags.target = Target::web;
     in_parallel({[&] { refuse_bad_output(options, library); }, [&] { choose_recipe(Settings(), flags); },
-                 [&] { previous_manifest(options.output / manifest_name); }});
+                 [&] { previous_manifest(options.output); }});
 
     BuildContext context{Cache(choose_cache(options))};
     if (options.shard) refuse_bad_shard(*options.shard, context.cache);
@@ -147,6 +107,7 @@ BuildReport build_library(const BuildOptions& options) {
     BuildReport report{.warnings = library.warnings,
                        .textures_encoded = context.textures_encoded,
                        .rungs_simplified = context.lods_simplified};
+    report.errors = publication.unreachable_folders();
     Manifest manifest;
     if (!options.shard) manifest.sprites = ship_drawn(library.drawn, options, report);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
@@ -160,9 +121,18 @@ BuildReport build_library(const BuildOptions& options) {
     }
     add_problems(options.shard ? report.errors : report.warnings, context.cache.warnings(), "");
     if (options.shard || (report.assets.empty() && report.drawn_sprites.empty())) return report;
-    if (const auto error = attempt("", [&] { publish_manifest(library, std::move(manifest), options, report); }))
+    bool is_done = true;
+    if (const auto error =
+            attempt("", [&] { is_done = publication.publish(std::move(manifest), is_last_try, report); }))
         report.errors.push_back(*error);
-    return report;
+    return is_done ? std::optional(std::move(report)) : std::nullopt;
+}
+
+BuildReport build_library(const BuildOptions& options) {
+    constexpr int most_tries = 3;
+    for (int tries = 1;; ++tries) {
+        if (std::optional<BuildReport> report = try_build(options, tries == most_tries)) return std::move(*report);
+    }
 }
 
 }  // namespace

@@ -129,7 +129,7 @@ std::string lod_input_hash(const Model& model, const std::vector<MeshInstances>&
         hash.add(bytes_of(pose.world));
         for (const std::vector<float>& weights : pose.weights) hash.add(bytes_of(weights));
     }
-    const std::vector<bool> is_shown = in_default_scene(model);
+    const std::vector<bool> is_shown = shown_nodes(model);
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
         hash.add(node.mesh)

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "import/merged_unit.h"
 #include "import/model_format.h"
 #include "package/atomic_change.h"
 #include "package/document.h"
@@ -47,6 +48,10 @@ Source make_source(const Path& model, const Path& root, const Path& relative) {
     if (is_model_named(model, "character")) {
         const std::vector<Path> animations = siblings_named(model, "animations");
         if (!animations.empty()) source.animations = animations.front();
+        if (fs::exists(model.parent_path() / unfinished_merge_name))
+            source.conflict = {model.string(), "unfinished-merge",
+                               "the merge that wrote it was cut short, so its clips may be another's",
+                               "run that merge again"};
         if (animations.size() > 1) source.conflict = clash(animations[0], animations[1], "the clips of " + source.id);
     }
     if (from_json_text(json_string(source.relative)) != source.relative) {
@@ -77,7 +82,10 @@ Library sources_in_folder(const Path& folder, const SettingsFile& settings) {
         if (!is_document && is_in_package(file, documents)) continue;
         if (const auto drawn = as_drawn_source(file, folder, relative, library.warnings))
             library.drawn.push_back(*drawn);
-        if (!is_document && !format_named(file)) continue;
+        if (!is_document && !format_named(file)) {
+            if (is_dangling(file)) library.dangling_links.push_back(relative.generic_string());
+            continue;
+        }
         if (const Path merged = is_document ? Path() : merged_folder_of(relative, settings); !merged.empty()) {
             const Source unit = make_source(folder / merged, folder, merged);
             const auto entry = by_id.try_emplace(unit.id, unit).first;
@@ -145,8 +153,23 @@ void find_clip_owners(std::vector<Source>& sources) {
 }
 
 SettingsFile read_settings(const Path& path) {
-    return about_file(path.string(),
-                      [&] { return fs::exists(path) ? SettingsFile(read_file(path).view()) : SettingsFile(); });
+    return about_file(path.string(), [&] {
+        return fs::exists(behind_links(path)) ? SettingsFile(read_file(path).view()) : SettingsFile();
+    });
+}
+
+/// Windows and macOS would read `Shipshape.json`, and hide the `.txt` that an editor adds.
+void warn_of_misnamed_settings(const Path& root, Problems& warnings) {
+    if (fs::exists(root / settings_name)) return;
+    for (const fs::directory_entry& entry : fs::directory_iterator(root)) {
+        const std::string name = lower_case(entry.path().filename().string());
+        for (const std::string ending : {"", ".txt", ".json", "c"}) {
+            if (name != settings_name + ending) continue;
+            warnings.push_back({entry.path().string(), "misnamed-settings",
+                                "it is not read, since its name is not exactly shipshape.json",
+                                "rename it to shipshape.json"});
+        }
+    }
 }
 
 }  // namespace
@@ -199,6 +222,7 @@ Library find_sources(const Path& source) {
 
     const Path settings_path = root / settings_name;
     const SettingsFile settings = read_settings(settings_path);
+    warn_of_misnamed_settings(root, library.warnings);
     for (Source& asset : library.sources) asset.settings = settings.for_asset(asset.id);
     assign_clip_files(root, library.sources);
     if (!is_folder) return library;

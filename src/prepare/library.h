@@ -37,6 +37,7 @@ struct Library {
     std::vector<Source> sources;  ///< In order of id, each id once.
     Problems warnings;
     std::vector<DrawnSource> drawn;
+    std::vector<std::string> dangling_links;  ///< From the source folder. Each may have been a folder of sources.
 };
 
 /// The assets of one model, package or scene, or of a folder, with the settings of the `shipshape.json` beside or in

@@ -141,19 +141,37 @@ private:
     /// Only what was there before this run began can go, so a run that began later loses none of its uploads.
     void delete_all_but(std::set<std::string> kept, const Sizes& stored) {
         std::vector<std::string> doomed = leftovers(std::move(kept), stored);
-        if (!options_.dry_run && !doomed.empty()) {
-            if (!is_ours(bucket_.get(manifest_name))) {
+        constexpr std::size_t batch_size = 64;
+        if (options_.dry_run) report_.deleted = std::exchange(doomed, {});
+        for (std::span<const std::string> rest = doomed; !rest.empty();) {
+            const std::span<const std::string> batch = rest.first(std::min(batch_size, rest.size()));
+            if (!delete_unless_replaced(batch)) {
                 skip_pruning("another sync has replaced the manifest since");
                 return;
             }
-            for_each_concurrently(doomed.size(), [&](std::size_t i) { bucket_.remove(doomed[i]); });
+            report_.deleted.insert(report_.deleted.end(), batch.begin(), batch.end());
+            rest = rest.subspan(batch.size());
         }
-        report_.deleted = std::move(doomed);
+    }
+
+    /// Another run may count on these files, and publish just before they go. So they are held, and then put back.
+    bool delete_unless_replaced(std::span<const std::string> keys) {
+        std::vector<std::optional<StoredObject>> held(keys.size());
+        for_each_concurrently(keys.size(), [&](std::size_t i) { held[i] = bucket_.get(keys[i]); });
+        if (!is_ours(bucket_.get(manifest_name))) return false;
+        for_each_concurrently(keys.size(), [&](std::size_t i) { bucket_.remove(keys[i]); });
+        if (is_ours(bucket_.get(manifest_name))) return true;
+        for_each_concurrently(keys.size(), [&](std::size_t i) {
+            if (held[i]) bucket_.put(keys[i], {held[i]->bytes, std::string(shipped_media_type(keys[i])), for_ever});
+        });
+        return false;
     }
 
     void skip_pruning(const std::string& reason) {
         report_.warnings.push_back(
-            {bucket_.locate(""), "not-pruned", "nothing was deleted, since " + reason, "prune with the next release"});
+            {bucket_.locate(""), "not-pruned",
+             (report_.deleted.empty() ? "nothing was deleted, since " : "not all was deleted, since ") + reason,
+             "prune with the next release"});
     }
 
     const SyncOptions& options_;

@@ -12,7 +12,7 @@ std::vector<Light> find_lights(const Model& model) {
     constexpr std::size_t most_lights = 8;
     const Json shared = from_json_text(model.carried.extensions);
     if (!shared.contains(extension)) return {};
-    const std::vector<bool> is_shown = in_default_scene(model);
+    const std::vector<bool> is_shown = shown_nodes(model);
     std::vector<Light> lights;
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         const Json own = from_json_text(model.nodes[node].carried.extensions);

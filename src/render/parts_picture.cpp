@@ -58,7 +58,7 @@ Painted part_color(const Model& model, const std::vector<PicturedPart>& parts, b
         is_part[part.node] = true;
     }
     const WorldPose world_pose = resolve(model, pose);
-    const std::vector<bool> is_shown = in_default_scene(model);
+    const std::vector<bool> is_shown = shown_nodes(model);
     Painted painted;
     for (const int node : parents_first(model)) {
         if (const int parent = model.nodes[node].parent; parent >= 0 && !is_part[node]) colors[node] = colors[parent];

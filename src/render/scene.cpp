@@ -39,7 +39,7 @@ RenderScene make_render_scene(const Model& model, const SceneTextures& textures)
     RenderScene scene{.model = &model, .lights = find_lights(model)};
     for (int material = -1; material < std::ssize(model.materials); ++material)
         scene.shadings.push_back(read_shading(model, material, textures));
-    const std::vector<bool> is_shown = in_default_scene(model);
+    const std::vector<bool> is_shown = shown_nodes(model);
     std::size_t vertices = 0;
     for (int node = 0; node < std::ssize(model.nodes); ++node) {
         if (!is_shown[node] || model.nodes[node].mesh < 0) continue;

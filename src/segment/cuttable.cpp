@@ -7,7 +7,7 @@ namespace shipshape {
 
 Cuttable find_cuttable(const Model& model, const std::vector<Part>& parts) {
     const WorldPose rest = rest_world_pose(model);
-    const std::vector<bool> is_shown = in_default_scene(model);
+    const std::vector<bool> is_shown = shown_nodes(model);
     std::vector<bool> spins(model.nodes.size());
     for (const Part& part : parts) spins[part.node] = part.joint.kind == JointKind::spin;
     spins = with_descendants(model, spins);

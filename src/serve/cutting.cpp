@@ -14,7 +14,7 @@ namespace {
 
 /// The page shows a source as its settings place it, and a cut is made before that.
 Vec3 before_placing(const Vec3& point, const Model& unplaced, const Model& placed) {
-    const std::vector<bool> is_shown = in_default_scene(unplaced);
+    const std::vector<bool> is_shown = shown_nodes(unplaced);
     for (std::size_t node = 0; node < unplaced.nodes.size(); ++node) {
         const int holder = placed.nodes[node].parent;
         if (is_shown[node] && unplaced.nodes[node].parent < 0 && holder >= 0)
@@ -83,7 +83,7 @@ ApiResponse cut_source(Site& site, const Source& source, const Field& request) {
         {"preview", "/source/manifest.json?cut=" + site.keep_trial(source.id, settled)}};
     if (const int folds = found ? found->folds : part->folds; folds > 0) answer["part"]["folds"] = folds;
     if (request["save"].flag_or(false)) {
-        write_file(settings_path, bytes_of(with_saved_cuts(settings_path, source.id, {settled})));
+        write_file(behind_links(settings_path), bytes_of(with_saved_cuts(settings_path, source.id, {settled})));
         answer["savedIn"] = settings_path.string();
     }
     return json_response(answer);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "package/document.h"
+#include "package/session.h"
 #include "platform/temporary_folder.h"
 #include "serve/routes.h"
 #include "shipshape/package.h"
@@ -39,9 +40,11 @@ ApiResponse step_answer(const PackageReport& report) {
     return {blob_of(to_json(report))};
 }
 
-ApiResponse step(Site& site, const ApiRequest& ask, PackageReport (*take)(const Path&)) {
+ApiResponse step(Site& site, const ApiRequest& ask, int way) {
     const Json json = parse_json(bytes_of(ask.body));
-    return step_answer(take(editable_document(site, Field(json, reload_remedy)["id"].text())));
+    const Field request(json, reload_remedy);
+    return step_answer(
+        package_travel(editable_document(site, request["id"].text()), way, request["version"].text_or("")));
 }
 
 std::optional<std::array<double, 3>> read_triple(const Field& field) {
@@ -66,7 +69,12 @@ ApiResponse show_package(Site& site, const ApiRequest& ask) {
 
 ApiResponse import_model(Site& site, const ApiRequest& ask) {
     const std::string id = ask.parameter("id");
-    PackageImport options{.package = package_folder(site, id), .confirm = [](const PackageReport&) { return true; }};
+    std::optional<PackageReport> question;
+    const auto confirm = [&](const PackageReport& report) {
+        if (ask.parameter("replace").empty()) question = report;
+        return !question;
+    };
+    PackageImport options{.package = package_folder(site, id), .confirm = confirm, .version = ask.parameter("version")};
     if (const std::optional<Source> taken = site.find_asset(id);
         taken && taken->document.filename() != package_document_name)
         throw Error(
@@ -85,6 +93,7 @@ ApiResponse import_model(Site& site, const ApiRequest& ask) {
     try {
         return step_answer(package_import(options));
     } catch (const Error& error) {
+        if (question) return step_answer(*question);
         Problem problem = error.problem();
         if (problem.file == options.model.string()) problem.file = name;
         throw Error(std::move(problem));
@@ -98,18 +107,19 @@ ApiResponse edit_part(Site& site, const ApiRequest& ask) {
                      .turn_deg = read_triple(request["turn"]),
                      .scale = read_triple(request["scale"]),
                      .fields = read_changes(request["fields"], request["unsetFields"]),
-                     .components = read_changes(request["components"], request["unsetComponents"])};
+                     .components = read_changes(request["components"], request["unsetComponents"]),
+                     .version = request["version"].text_or("")};
     if (request["name"]) edit.name = request["name"].text();
     if (request["hidden"]) edit.hidden = request["hidden"].flag_or(false);
     return step_answer(package_part(editable_document(site, request["id"].text()), request["part"].text_or(""), edit));
 }
 
 ApiResponse undo(Site& site, const ApiRequest& ask) {
-    return step(site, ask, package_undo);
+    return step(site, ask, -1);
 }
 
 ApiResponse redo(Site& site, const ApiRequest& ask) {
-    return step(site, ask, package_redo);
+    return step(site, ask, 1);
 }
 
 }  // namespace shipshape::routes

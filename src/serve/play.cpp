@@ -42,7 +42,7 @@ ApiResponse save_play(Site& site, const ApiRequest& ask) {
             fail("it has comments, which saving would lose", "remove them, or edit the file by hand");
         const OrderedJson play = parse_ordered_json(bytes_of(ask.body));
         if (!play.is_object()) fail("what was sent is not a JSON object", reload_remedy);
-        write_file(file.path, bytes_of(to_compact_text(play)));
+        write_file(behind_links(file.path), bytes_of(to_compact_text(play)));
     });
     return read_play(site, ask);
 }

@@ -39,6 +39,31 @@ Entry read_entry(const std::string& name, const Field& field, const std::vector<
     return entry;
 }
 
+/// With split tags, the default name is `title #Tag 3.aseprite`, and frames are counted from the tag's first. Tags may
+/// overlap, so a frame may come twice. Empty unless every entry is named so.
+std::vector<Entry> place_split_tags(std::vector<Entry> entries, const std::vector<Field>& tags) {
+    if (tags.size() * entries.size() > std::size_t{100} * most_frames) return {};
+    for (Entry& entry : entries) {
+        const std::string stem = entry.name.substr(0, entry.name.rfind('.'));
+        const std::string counted = " " + std::to_string(entry.number);
+        const auto names = [&](const Field& tag, const std::string& ending) {
+            return stem.ends_with(" #" + tag["name"].text_or("") + ending);
+        };
+        auto tag = std::ranges::find_if(tags, [&](const Field& one) { return names(one, counted); });
+        if (tag == tags.end()) {
+            tag = std::ranges::find_if(tags, [&](const Field& one) { return names(one, ""); });
+            entry.number = 0;
+        }
+        if (tag == tags.end()) return {};
+        entry.number += (*tag)["from"].index(most_frames);
+        if (entry.number > (*tag)["to"].index(most_frames)) return {};
+    }
+    const auto place = [](const Entry& entry) { return std::pair(entry.number, entry.layer); };
+    std::ranges::stable_sort(entries, {}, place);
+    entries.erase(std::ranges::unique(entries, {}, place).begin(), entries.end());
+    return entries;
+}
+
 /// Leaves in each entry's `number` its place on the timeline.
 std::vector<Entry> read_entries(const Field& root, ByteView text) {
     const Field frames = root["frames"];
@@ -52,6 +77,8 @@ std::vector<Entry> read_entries(const Field& root, ByteView text) {
         for (const Field& field : frames.items())
             entries.push_back(read_entry(field["filename"].text_or(""), field, layers));
     }
+    if (std::vector<Entry> placed = place_split_tags(entries, root["meta"]["frameTags"].items()); !placed.empty())
+        return placed;
     std::set<std::pair<int, int>> places;
     const auto is_numbered = [&](const Entry& entry) {
         return entry.pattern == entries.front().pattern && places.emplace(entry.number, entry.layer).second;
@@ -79,6 +106,19 @@ std::vector<Entry> read_entries(const Field& root, ByteView text) {
 
 int read_pixels(const Field& field, int least = -sprite_reach / 4) {
     return field.integer_within(least, sprite_reach / 4);
+}
+
+/// The picture's x, y, width and height in the sheet. Inner padding is what its frame has more than its source, all
+/// round.
+std::array<int, 4> read_place(const Field& entry) {
+    const Field frame = entry["frame"];
+    const std::array place{read_pixels(frame["x"], 0), read_pixels(frame["y"], 0), read_pixels(frame["w"], 0),
+                           read_pixels(frame["h"], 0)};
+    const Field source = entry["spriteSourceSize"];
+    if (!source["w"] || !source["h"]) return place;
+    const int extra = place[2] - read_pixels(source["w"], 0);
+    if (extra <= 0 || extra % 2 != 0 || place[3] - read_pixels(source["h"], 0) != extra) return place;
+    return {place[0] + (extra / 2), place[1] + (extra / 2), place[2] - extra, place[3] - extra};
 }
 
 /// A slice's pivot, or else its middle, on the canvas in each frame. A key holds until the next, and one of no size
@@ -135,10 +175,8 @@ std::vector<TimelineFrame> read_timeline(const Field& root, ByteView text, std::
         const Field& field = entry.field;
         if (field["rotated"].flag_or(false))
             fail(field.path() + " is turned on its side in the sheet", "export it again without rotation");
-        const Field rectangle = field["frame"];
-        const std::array place{read_pixels(rectangle["x"], 0), read_pixels(rectangle["y"], 0),
-                               read_pixels(rectangle["w"], 0), read_pixels(rectangle["h"], 0)};
-        const Field canvas = field["sourceSize"] ? field["sourceSize"] : rectangle;
+        const std::array<int, 4> place = read_place(field);
+        const Field canvas = field["sourceSize"] ? field["sourceSize"] : field["frame"];
         origins[entry.number] = {read_pixels(canvas["w"], 0) / 2, read_pixels(canvas["h"], 0)};
         TimelineFrame& made = timeline[entry.number];
         if (field["duration"]) made.duration_ms = field["duration"].number_within(0, 65'535);

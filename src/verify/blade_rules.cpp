@@ -16,7 +16,7 @@ void check_blades(const Master& master, const std::vector<std::optional<HubFit>>
     for (const Part& part : parts) spins[part.node] = part.joint.kind == JointKind::spin;
     if (std::ranges::find(spins, true) == spins.end()) return;
     const WorldPose rest = rest_world_pose(model);
-    const std::vector<bool> is_shown = in_default_scene(model);
+    const std::vector<bool> is_shown = shown_nodes(model);
     Surface hull;
     spins = with_descendants(model, spins);
     for (int node = 0; node < std::ssize(model.nodes); ++node) {

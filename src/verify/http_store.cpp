@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/file_kind.h"
+#include "base/text.h"
 #include "formats/manifest.h"
 #include "gltf/glb.h"
 #include "net/http.h"
@@ -19,8 +20,16 @@ namespace {
 /// Holds the JSON of most rigid models.
 constexpr std::uint64_t usual_start_bytes = 8192;
 
-/// Servers send CORS headers only when they are told who asks. This name is reserved, and is never contacted.
-constexpr const char* origin_header = "Origin: https://shipshape.invalid";
+/// As a browser would send it.
+std::string checked_origin(std::string origin) {
+    if (origin.ends_with('/')) origin.pop_back();
+    const bool is_bare =
+        is_http_url(origin) && origin.find_first_of("/?#@ \r\n", origin.find("//") + 2) == std::string::npos;
+    if (!origin.empty() && !is_bare)
+        throw Error(
+            {"", "bad-usage", "--origin is not a site's scheme and host", "write it as https://game.example.com"});
+    return lower_case(origin);
+}
 
 std::optional<std::uint64_t> whole_number(std::string_view text) {
     std::uint64_t number = 0;
@@ -38,7 +47,7 @@ std::uint64_t bytes_wanted(ByteView start) {
 
 class HttpStore final : public Store {
 public:
-    explicit HttpStore(std::string base) : base_(std::move(base)) {}
+    HttpStore(std::string base, std::string origin) : base_(std::move(base)), origin_(std::move(origin)) {}
 
     [[nodiscard]] std::string locate(const std::string& path) const override { return public_url(url_of(path)); }
     [[nodiscard]] bool is_remote() const override { return true; }
@@ -84,9 +93,9 @@ public:
         if (lacks_cors_) {
             report.warnings.push_back(
                 {locate(""), "no-cors",
-                 "the server sends no Access-Control-Allow-Origin header, so a game on another site cannot load these "
-                 "files",
-                 "add that header, unless the game is served from the same site or the server allows only your own"});
+                 "the server's Access-Control-Allow-Origin header does not allow " + origin_ +
+                     ", so a game there cannot load these files",
+                 "allow that origin, or *, in the server's CORS rules; then empty the CDN's cache"});
         }
         if (spoils_ranges_) {
             report.warnings.push_back(
@@ -113,10 +122,13 @@ private:
 
     /// Empty when the server says that there is no such file.
     std::optional<Response> send(Request request) {
-        request.headers.emplace_back(origin_header);
+        // An answer that was made for another origin, or for none, must not be kept for players.
+        request.headers.emplace_back("Cache-Control: no-store");
+        if (!origin_.empty()) request.headers.push_back("Origin: " + origin_);
         Response response = client_.send(request);
         if (response.status == 404 || response.status == 410) return std::nullopt;
-        if (response.status / 100 == 2 && response.header("access-control-allow-origin").empty()) lacks_cors_ = true;
+        const std::string allowed = response.header("access-control-allow-origin");
+        if (response.status / 100 == 2 && !origin_.empty() && allowed != "*" && allowed != origin_) lacks_cors_ = true;
         return response;
     }
 
@@ -157,6 +169,7 @@ private:
     }
 
     std::string base_;
+    std::string origin_;
     HttpClient client_;
     std::map<std::string, Outcome> prefetched_;
     std::atomic<bool> lacks_cors_ = false;
@@ -165,8 +178,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Store> open_http_store(const std::string& url) {
-    return std::make_unique<HttpStore>(url);
+std::unique_ptr<Store> open_http_store(const std::string& url, const std::string& origin) {
+    return std::make_unique<HttpStore>(url, checked_origin(origin));
 }
 
 }  // namespace shipshape

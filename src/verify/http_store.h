@@ -4,7 +4,7 @@
 
 namespace shipshape {
 
-/// The files under a URL. An empty path is the URL itself.
-std::unique_ptr<Store> open_http_store(const std::string& url);
+/// The files under a URL. An empty path is the URL itself. `origin` is the game's, or empty.
+std::unique_ptr<Store> open_http_store(const std::string& url, const std::string& origin);
 
 }  // namespace shipshape

@@ -14,7 +14,9 @@ namespace {
 
 /// XML can hold neither control characters nor bytes that are not UTF-8.
 std::string xml_safe(const std::string& text) {
-    return printable(from_json_text(json_string(text)).get<std::string>());
+    std::string safe = printable(from_json_text(json_string(text)).get<std::string>());
+    for (const char* forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) safe = replaced(safe, forbidden, "\xEF\xBF\xBD");
+    return safe;
 }
 
 void add_problem(pugi::xml_node test, const char* element, const Problem& problem) {

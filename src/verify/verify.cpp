@@ -236,7 +236,8 @@ VerifyReport verify_library(const VerifyOptions& options) {
     const std::vector<Source>& sources = library.sources;
     if (is_one_file && !is_url) return verify_local_file(sources.front(), options);
 
-    const std::unique_ptr<Store> store = is_url ? open_http_store(options.shipped) : open_folder_store(path.string());
+    const std::unique_ptr<Store> store =
+        is_url ? open_http_store(options.shipped, options.origin) : open_folder_store(path.string());
     VerifyReport report =
         is_one_file ? verify_guessed(sources, std::vector(1, Guess{std::vector(1, PatternFile{"", one_tier(options)})}),
                                      *store, options)

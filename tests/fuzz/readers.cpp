@@ -14,6 +14,7 @@
 #include "image/png.h"
 #include "image/webp.h"
 #include "import/open_model.h"
+#include "net/s3_xml.h"
 #include "package/document.h"
 #include "package/store.h"
 #include "sprite/aseprite.h"
@@ -76,7 +77,8 @@ std::vector<Problem> try_readers(ByteView bytes) {
         [&] { read_as("input.fbx", bytes); },
         [&] { read_as("input.obj", bytes); },
         [&] { read_as("input.vrm", bytes); },
-
+        [&] { read_listing_page(bytes); },
+        [&] { read_error_code(bytes); },
         [&] { read_outline(bytes); }};
     std::vector<Problem> faults;
     for (const auto& reader : readers) {
@@ -121,6 +123,10 @@ void write_reader_seeds(const Path& folder) {
     put_text("scene", R"([{"id": "p", "name": "p", "package": "p", "turn": [0, 90, 0], "scale": [1, 1, 1]}])");
     put_text("history", R"({"version": 1, "of": "object.json", "at": 1, "leaving": 0,
         "steps": [{"label": "a", "document": "", "model": ""}, {"label": "b", "document": "00", "model": "00"}]})");
+    put_text("listing",
+             "<ListBucketResult><IsTruncated>true</IsTruncated><NextContinuationToken>t</NextContinuationToken>"
+             "<Contents><Key>a&amp;b.glb</Key><Size>12</Size></Contents></ListBucketResult>");
+    put_text("refusal", "<?xml version='1.0'?><Error><Code>NoSuchKey</Code></Error>");
     put_text("echo", "[[1, -2.5e3], [3, 4]]");
     put("stl", Bytes(84 + (12 * 50), 0x3f));
     put("cad", read_file(Path(SHIPSHAPE_ROOT) / "examples/cad/truck.json").view());

@@ -134,3 +134,17 @@ func tiers():
 	await wait(0.1)
 	result.nodes_left = Performance.get_monitor(Performance.OBJECT_NODE_COUNT) - before
 	return result
+
+
+func placed(unit):
+	var found = {"error": unit.error, "name": unit.placement.get("name"), "at": xyz(unit.global_position)}
+	found.meshes = unit._asset.sites.mesh_paths.filter(func(path): return not path.is_empty()).size() if unit.model else 0
+	found.placements = unit.placements.map(placed)
+	return found
+
+
+func scene():
+	var unit = spawn(given.id)
+	await wait(0.05)
+	var hit = cast(Vector3(2, 50, 22), Vector3(2, -1, 22))
+	return {"unit": placed(unit), "roof": hit.position.y if hit else null}

@@ -43,6 +43,7 @@ describe('the workflows in examples/ci', () => {
       'vars.SHIPSHAPE_URL': await startMock(test, (_, response) => response.end(archive)),
       'vars.SHIPSHAPE_SHA256': createHash('sha256').update(archive).digest('hex'),
       'vars.AWS_ENDPOINT_URL': minio.url,
+      'vars.GAME_ORIGIN': 'https://game.example.com',
       'vars.MODELS_BUCKET': `s3://game/${prefix}`,
       'vars.MODELS_CACHE': `s3://cache/${prefix}`,
       'vars.MODELS_URL': `${minio.url}/game/${prefix}`,

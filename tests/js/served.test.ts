@@ -10,6 +10,7 @@ import { xmllintProgram } from './locations.ts';
 import { assertStatus } from './program.ts';
 import { scratchFolder } from './run-folder.ts';
 import { freePort } from './servers/daemon.ts';
+import { relay, startMock } from './servers/mock.ts';
 import { allowAnyOrigin, startNginx } from './servers/nginx.ts';
 
 const { sources, out, assets } = await buildFleet(Object.fromEntries(awkwardIds.map((id) => [id, id])), {
@@ -82,8 +83,27 @@ it('says in words what it read and what it left out', async () => {
   assert.match(stdout, new RegExp(`^Read .* in ${models.size + 1} requests.\n.*--deep.*\nPassed`));
 });
 
-it('warns of a missing CORS header', async () => {
-  assert.deepEqual(rulesOf((await verifyReport(0, sources, `${nginx.url}/same-site/`)).warnings), ['no-cors']);
+it("warns when the game's origin is not allowed", async () => {
+  const origin = ['--origin', 'https://game.example.com/'];
+  assert.deepEqual(rulesOf((await verifyReport(0, sources, `${nginx.url}/same-site/`, ...origin)).warnings), [
+    'no-cors',
+  ]);
+  assert.deepEqual((await verifyReport(0, sources, fleetUrl, ...origin)).warnings, []);
+});
+
+it("names no origin but the game's, and asks that no answer be stored", async (test) => {
+  const asked = new Set<string>();
+  const url = await startMock(test, (request, response) => {
+    asked.add(`${request.headers.origin} ${request.headers['cache-control']}`);
+    return relay(request, response, nginx.url);
+  });
+  assert.deepEqual((await verifyReport(0, sources, `${url}/same-site/`)).warnings, []);
+  await verifyReport(0, sources, `${url}/same-site/`, '--origin', 'https://game.example.com');
+  assert.deepEqual([...asked], ['undefined no-store', 'https://game.example.com no-store']);
+  assert.match(
+    (await verify(sources, url, '--origin', 'https://a.example\r\nX: 1')).stderr,
+    /not a site's scheme and host/,
+  );
 });
 
 it('passes, with a warning, when nginx serves no ranges', async () => {

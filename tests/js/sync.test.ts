@@ -1,7 +1,9 @@
 // `sync` against a real S3 server. A proxy in front of it watches, delays and breaks requests.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { appendFileSync, cpSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
+import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { after, describe, it, type TestContext } from 'node:test';
 
@@ -9,7 +11,7 @@ import { awkwardIds, buildFleet, failuresOf, type Fleet, type Problem, rulesOf, 
 import { assertStatus, type Outcome, startShipshape } from './program.ts';
 import { readJson } from './release.ts';
 import { scratchFolder } from './run-folder.ts';
-import { credentials, startMinio } from './servers/minio.ts';
+import { certify, credentials, startMinio } from './servers/minio.ts';
 import { forward, type Handler, relay, startMock } from './servers/mock.ts';
 
 interface SyncReport {
@@ -217,6 +219,56 @@ describe('sync', { concurrency: 4, timeout: 300_000 }, () => {
     await assertLive(second, place);
     // The copy of the previous manifest went too, and pruning needs it.
     assert.deepEqual((await sync(second, place, ['--prune'])).warnings, []);
+  });
+
+  it('puts back what it was deleting when another run publishes those files again', async (test) => {
+    const place = newPlace();
+    for (const fleet of [first, second]) await sync(fleet, place);
+    const proxy = await holdingProxy(test, ({ method }) => method === 'DELETE');
+    const pruning = sync(third, place, ['--prune'], proxy.url);
+    await proxy.arrived;
+    await sync(first, place);
+    proxy.release();
+    const { deleted } = await pruning;
+    await assertLive(first, place);
+    assert.deepEqual(deleted, []);
+  });
+
+  it('replaces the manifest on a server that refuses a quoted ETag, and after 400 RequestTimeout', async (test) => {
+    const place = newPlace();
+    const seen = new Set<string>();
+    const url = await startMock(test, (request, response) => {
+      if (request.headers['if-match']?.includes('"')) return response.writeHead(412).end();
+      if (request.method !== 'PUT' || seen.has(request.url!)) return pass(request, response);
+      seen.add(request.url!);
+      return response.writeHead(400).end('<Error><Code>RequestTimeout</Code></Error>');
+    });
+    for (const fleet of [first, second]) await sync(fleet, place, [], url);
+    await assertLive(second, place);
+  });
+
+  it('works over TLS, after a broken handshake too, and only with a certificate that it trusts', async (test) => {
+    const home = scratchFolder('minio');
+    const certificate = certify(home);
+    const secure = await startMinio(home, certificate);
+    test.after(secure.stop);
+    await secure.makeBucket('game');
+    assertRefused(await startSync(first, 'game/a', [], secure.url).outcome, /certificate/);
+
+    let connections = 0;
+    const flaky = createServer((socket) => {
+      socket.on('error', () => socket.destroy());
+      if (connections++ === 0) socket.once('data', () => socket.destroy());
+      else
+        socket
+          .pipe(connect(Number(new URL(secure.url).port), '127.0.0.1').on('error', () => socket.destroy()))
+          .pipe(socket);
+    });
+    await once(flaky.listen(0, '127.0.0.1'), 'listening');
+    test.after(() => flaky.close());
+    const url = `https://127.0.0.1:${(flaky.address() as AddressInfo).port}`;
+    assertStatus(await startSync(first, 'game/a', [], url, { SSL_CERT_FILE: certificate }).outcome, 0);
+    assert.deepEqual(await secure.keys('game/a'), filesOf(first));
   });
 
   it('leaves the old release whole when it is killed halfway, and then resumes', async (test) => {

@@ -2,6 +2,7 @@ import { Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 
 import { boundsOf } from '../js/oracle/surface.ts';
+import { cottageAfter } from '../js/package/draft.ts';
 import { Site } from '../js/package/site.ts';
 import { drawn, Game, placeOf } from './game.ts';
 
@@ -15,6 +16,10 @@ mill.do('part', 'lamp', '--hide');
 mill.do('place', shed.path, '--name', 'store', '--move', '10,0,0', '--scale', '0.5', '--field', 'sacks=3');
 mill.do('place', shed.path, '--name', 'ruin', '--hide');
 site.at('scene.json').do('place', mill.path, '--move', '0,0,20', '--turn', '0,90,0', '--component', 'quest');
+site.write(
+  'veiled.glb',
+  cottageAfter((draft) => (draft.named('yard').extensions = { KHR_node_visibility: { visible: false } })),
+);
 site.built();
 
 async function spawned(id: string, fault?: Game['fault']) {
@@ -45,6 +50,11 @@ describe('a package', () => {
       { placement: { name: 'store', fields: { sacks: 3 } }, package: { fields: { holds: 'grain' } } },
     ]);
   });
+});
+
+it('a node that KHR_node_visibility hides is not drawn, nor is what lies under it', async () => {
+  const [[, veiled], [, whole]] = [await spawned('veiled'), await spawned('shed')];
+  expect(drawn(whole).length - drawn(veiled).length).toBe(12);
 });
 
 describe('a scene', () => {

@@ -198,6 +198,16 @@ TEST(Split, ThePreviewShowsThePartInItsColourAtRestAndTurned) {
     EXPECT_GT(moved, at_rest / 4);
 }
 
+TEST(SavedCut, GoesThroughLinkedSettings) {
+    const Workspace space;
+    const Path source = space.put("gyro.glb", model_of(fused_helicopter()));
+    const Path shared = space.put("../shared.json", "{}");
+    std::filesystem::create_symlink(shared, space.src / "shipshape.json");
+    split({.source = source, .parts = {top_rotor()}, .save = true});
+    EXPECT_TRUE(std::filesystem::is_symlink(space.src / "shipshape.json"));
+    EXPECT_TRUE(parse_json(read_file(shared).view()).contains("assets"));
+}
+
 TEST(SavedCut, BuildRepeatsItFromTheUntouchedDownloadAndOtherSettingsKeepTheirOrder) {
     const Workspace space;
     space.put("shipshape.json", R"({ "tiers": [1024], "assets": { "zeppelin": { "skip": true } }, "ground": true })");

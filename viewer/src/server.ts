@@ -4,6 +4,7 @@
 //   /source/manifest.json     with --src: the sources as they now are (fixed, cut, edited and placed, but not
 //                             optimised), as a release of one LOD each, with the node indices of the built LODs
 import type { Sidecar, Triple } from '../../runtime/three/src/formats.ts';
+import { parseExactly } from './exact-json.ts';
 
 export interface Problem {
   file: string;
@@ -80,6 +81,8 @@ export interface Cut {
 /** As the flags of `shipshape package part`. Without `part`, which is an id, the package itself is edited. */
 export interface PartEdit {
   id: string;
+  /** Of the view that it was made on. It is refused if the package has changed since. */
+  version?: string;
   part?: string;
   name?: string;
   move?: Triple;
@@ -96,6 +99,7 @@ export interface PartEdit {
 export interface PackageStep {
   changed: boolean;
   step: string;
+  version: string;
   warnings: Problem[];
   kept?: { name: string }[];
   added?: { name: string }[];
@@ -108,6 +112,7 @@ export interface PackageView {
   document: Record<string, unknown>;
   undo: string[];
   redo: string[];
+  version: string;
 }
 
 export interface SavedPlay {
@@ -124,7 +129,7 @@ let token: string | undefined;
 async function ask<T>(route: string, query: Record<string, string> = {}, body?: BodyInit): Promise<T> {
   const init = body === undefined ? {} : { method: 'POST', body, headers: { 'shipshape-token': token ?? '' } };
   const response = await fetch(`/api/${route}?${new URLSearchParams(query)}`, init);
-  const answer = (await response.json()) as T & { errors: Problem[] };
+  const answer = parseExactly(await response.text()) as T & { errors: Problem[] };
   if (!response.ok) throw new Refusal(answer.errors);
   return answer;
 }
@@ -149,17 +154,23 @@ export const server = {
   /** For a `model`. */
   cut: (request: CutRequest) => send<Cut>('cut', request),
 
-  /** Makes the package `id`. If it exists, only the report is made, unless `replace` is true. */
-  importModel: (id: string, model: File, options: { kind?: string; replace?: boolean } = {}) =>
+  /** Makes the package `id`. If that would replace or hide a model, only the report is made, unless `replace` is that report's version. */
+  importModel: (id: string, model: File, options: { kind?: string; replace?: string } = {}) =>
     ask<PackageStep>(
       'package/import',
-      { id, name: model.name, kind: options.kind ?? '', replace: options.replace ? 'yes' : '' },
+      {
+        id,
+        name: model.name,
+        kind: options.kind ?? '',
+        replace: options.replace ? 'yes' : '',
+        version: options.replace ?? '',
+      },
       model,
     ),
   showPackage: (id: string) => ask<PackageView>('package', { id }),
   editPart: (edit: PartEdit) => send<PackageStep>('package/part', edit),
-  undo: (id: string) => send<PackageStep>('package/undo', { id }),
-  redo: (id: string) => send<PackageStep>('package/redo', { id }),
+  undo: (id: string, version: string) => send<PackageStep>('package/undo', { id, version }),
+  redo: (id: string, version: string) => send<PackageStep>('package/redo', { id, version }),
 
   readPlay: () => ask<SavedPlay>('play'),
   savePlay: (play: object, stamp: string) => ask<SavedPlay>('play', { stamp }, JSON.stringify(play)),

@@ -18,6 +18,10 @@ export interface Copy {
   drawn: Mesh[];
 }
 
+interface NodeJson {
+  extensions?: { KHR_node_visibility?: { visible?: boolean } };
+}
+
 function inOrder(root: Object3D): Object3D[] {
   const all: Object3D[] = [];
   root.traverse((object) => all.push(object));
@@ -39,6 +43,9 @@ export class Lod {
     this.gltf = gltf;
     const root = (gltf.scene as Group | undefined) ?? new Group().add(...nodes.filter((node) => !node.parent));
     root.updateMatrixWorld(true);
+    (gltf.parser.json as { nodes?: NodeJson[] }).nodes?.forEach(({ extensions }, i) => {
+      if (extensions?.KHR_node_visibility?.visible === false) nodes[i].visible = false;
+    });
     const all = inOrder(root);
     const shown = new Set(all);
     this.original = {

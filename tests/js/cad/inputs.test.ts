@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it, type TestContext } from 'node:test';
 
@@ -78,6 +79,17 @@ describe('a fault stops the import, is named, and leaves nothing written', () =>
     const message = new CadProject('cube(1);\n\nmodule (;\n', { parts: [box] }).refusal(2);
     assert.match(message, /model\.scad/);
     assert.match(message, /\b3\b/);
+  });
+
+  it('an include that is missing, in the words of OpenSCAD since late 2025', () => {
+    const cadProject = new CadProject('include <extra.scad>\ncube(1);', { parts: [box] });
+    cadProject.write(
+      'newer',
+      `#!/bin/sh\nopenscad "$@" 2>&1 | sed "s/Can't open include file/Can't find include file/"\n`,
+    );
+    chmodSync(join(cadProject.folder, 'newer'), 0o755);
+    const outcome = cadProject.run('--no-cache', '--openscad', join(cadProject.folder, 'newer'));
+    assert.match(cadProject.refusal(2, outcome), /Can't find include file 'extra\.scad'/);
   });
 
   const readers: Record<string, (folder: string) => string> = {

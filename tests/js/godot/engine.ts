@@ -1,7 +1,16 @@
 // Runs the scenarios of tests/godot in the real engine, on assets that the real program has built.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, cpSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  cpSync,
+  existsSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 
 import { importedExample } from '../cad/examples.ts';
@@ -18,6 +27,8 @@ export interface Run {
   side?: number;
   /** Lines that Godot is expected to report as errors. Any other fails the test. */
   errors?: RegExp;
+  /** From a pack that the editor has exported, with the project gone. */
+  exported?: boolean;
 }
 
 /** Keeps the engine's own files out of the user's home. */
@@ -37,6 +48,29 @@ function godot(args: string[], { side, errors }: Run = {}, variables: object = {
   return stdout;
 }
 
+/** Sets the project up as the manual says. Returns the arguments that run the pack. */
+function exportPack(project: string): string[] {
+  const folder = scratchFolder('godot-pack');
+  const built = realpathSync(join(project, 'units'));
+  rmSync(join(project, 'units'));
+  cpSync(built, join(project, 'units'), { recursive: true });
+  writeFileSync(join(project, 'units/.gdignore'), '');
+  appendFileSync(
+    join(project, 'project.godot'),
+    '[editor_plugins]\nenabled=PackedStringArray("res://addons/shipshape/plugin.cfg")\n',
+  );
+  const preset =
+    'name="Web"\nplatform="Web"\nrunnable=true\nexport_filter="all_resources"\ninclude_filter=""\nexclude_filter=""';
+  writeFileSync(
+    join(project, 'export_presets.cfg'),
+    `[preset.0]\n${preset}\n[preset.0.options]\nvariant/thread_support=false\n`,
+  );
+  rmSync(join(project, 'demo'), { recursive: true });
+  godot(['--path', project, '--export-pack', 'Web', join(folder, 'game.pck')]);
+  rmSync(project, { recursive: true });
+  return ['--path', folder, '--main-pack', join(folder, 'game.pck')];
+}
+
 /** `scenario` is a file of tests/godot and one of its methods, as in `vehicles.board`. */
 export function play<T>(scenario: string, given: { manifest: string } & Record<string, unknown>, run: Run = {}): T {
   const project = scratchFolder('godot');
@@ -49,8 +83,9 @@ export function play<T>(scenario: string, given: { manifest: string } & Record<s
   symlinkSync(dirname(given.manifest), join(project, 'units'));
   writeFileSync(join(project, 'override.cfg'), `[physics]\n3d/physics_engine="${run.physics ?? 'DEFAULT'}"\n`);
   const [script, method] = scenario.split('.');
-  const printed = godot(['--path', project, '--script', `${script}.gd`, '--quit-after', '30000'], run, {
-    SCENARIO: JSON.stringify({ method, ...given }),
+  const place = run.exported ? exportPack(project) : ['--path', project];
+  const printed = godot([...place, '--script', `${script}.gd`, '--quit-after', '30000'], run, {
+    SCENARIO: JSON.stringify({ method, ...given, ...(run.exported && { manifest: 'res://units/manifest.json' }) }),
   });
   const result = /^RESULT (.*)$/m.exec(printed);
   assert.ok(result, printed);

@@ -29,6 +29,7 @@ export async function startDaemon(
   command: (port: number) => string[],
   readyPath: string,
   env: Record<string, string> = {},
+  scheme = 'http',
 ): Promise<Server> {
   let complaints = '';
   for (let tries = 0; tries < 3; tries++) {
@@ -45,7 +46,7 @@ export async function startDaemon(
       process.off('exit', kill);
       await ended;
     };
-    const url = `http://127.0.0.1:${port}`;
+    const url = `${scheme}://127.0.0.1:${port}`;
     for (let polls = 0; polls < 1200 && child.exitCode === null; polls++) {
       if (await answers(url + readyPath)) return { url, stop };
       await setTimeout(50);

@@ -1,7 +1,10 @@
 // A real S3 server, and a client for it that shares no code with the program's.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { createHash, createHmac } from 'node:crypto';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setDefaultCACertificates } from 'node:tls';
 
 import { minioProgram } from '../locations.ts';
 import { type Server, startDaemon } from './daemon.ts';
@@ -43,8 +46,22 @@ function signedHeaders(method: string, url: URL, body: string): Record<string, s
   };
 }
 
-/** `home` is an empty folder for its data. */
-export async function startMinio(home: string): Promise<Minio> {
+/** Makes a certificate for loopback where MinIO looks for one, and returns its path. */
+export function certify(home: string): string {
+  const folder = join(home, '.minio/certs');
+  mkdirSync(folder, { recursive: true });
+  const request =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync(join(dirname(minioProgram), 'openssl'), `${request} -keyout private.key -out public.crt`.split(' '), {
+    cwd: folder,
+    stdio: 'ignore',
+  });
+  return join(folder, 'public.crt');
+}
+
+/** `home` is an empty folder for its data. With a `certificate` from `certify`, it speaks TLS. */
+export async function startMinio(home: string, certificate?: string): Promise<Minio> {
+  if (certificate) setDefaultCACertificates([readFileSync(certificate)]);
   const server = await startDaemon(
     (port) => [minioProgram, 'server', '--quiet', '--address', `127.0.0.1:${port}`, join(home, 'data')],
     '/minio/health/cluster',
@@ -56,6 +73,7 @@ export async function startMinio(home: string): Promise<Minio> {
       MINIO_UPDATE: 'off',
       MINIO_CALLHOME_ENABLE: 'off',
     },
+    certificate ? 'https' : 'http',
   );
 
   const send: Minio['send'] = (method, path, body, query = {}) => {

@@ -36,6 +36,25 @@ const oneTagEach = (names: string[]): Export => ({
 });
 
 describe("Aseprite's export", () => {
+  for (const layers of [undefined, ['body', 'sword']])
+    it(`with split tags that overlap${layers ? ', and split layers,' : ''} plays each tag's own frames`, async () => {
+      const tags = [
+        { name: 'attack', from: 0, to: 2 },
+        { name: 'windup 2', from: 0, to: 0 },
+        { name: 'walk', from: 4, to: 5 },
+      ];
+      const sprite = await imported({ frames: 6, tags, layers, splitTags: true });
+      assert.deepEqual(
+        tags.map(({ name }) => shown(sprite, name, { layers: layers?.length })),
+        [[0, 1, 2], [0], [4, 5]],
+      );
+    });
+
+  for (const trim of [false, true])
+    it(`with inner padding leaves ${trim ? 'trimmed' : 'whole'} art where it was drawn`, async () => {
+      assert.deepEqual(shown(await imported({ trim, innerPadding: 2 }), 'idle'), [0, 1, 2, 3]);
+    });
+
   for (const shape of ['hash', 'array'] as const)
     for (const trim of [false, true])
       it(`as a ${trim ? 'trimmed' : 'whole'} ${shape} without tags is one looping idle`, async () => {

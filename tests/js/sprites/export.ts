@@ -24,6 +24,8 @@ export interface Export {
   /** From the lowest. Each is exported apart. */
   layers?: string[];
   tags?: Tag[];
+  splitTags?: boolean;
+  innerPadding?: number;
   slices?: { name: string; keys: { frame: number; bounds: Box; pivot?: { x: number; y: number } }[] }[];
   /** Changes the data before it is written. */
   edit?: (data: { frames: Record<string, Record<string, unknown>>; meta: Record<string, unknown> }) => unknown;
@@ -59,17 +61,22 @@ export function canvasAt(frame: number, layers = 1): Picture {
 
 /** Returns the path of `hero.json`. */
 export async function writeExport(options: Export): Promise<string> {
-  const { frames = 4, shape = 'hash', trim = false, layers, tags = [], slices = [] } = options;
-  const sheet = blank(canvas.w * frames, canvas.h * (layers?.length ?? 1));
+  const { frames = 4, shape = 'hash', trim = false, layers, tags = [], slices = [], innerPadding: pad = 0 } = options;
+  const sheet = blank((canvas.w + 2 * pad) * frames, (canvas.h + 2 * pad) * (layers?.length ?? 1));
   const entries = (layers ?? ['']).flatMap((layer, row) =>
     times(frames, (i) => {
       const picture = cel(i, row);
       const kept = trim ? inkBox(picture) : { x: 0, y: 0, ...canvas };
-      const frame = { ...kept, x: i * kept.w, y: row * kept.h };
-      paste(sheet, crop(picture, kept), frame.x, frame.y);
+      const [w, h] = [kept.w + 2 * pad, kept.h + 2 * pad];
+      const frame = { x: i * w, y: row * h, w, h };
+      paste(sheet, crop(picture, kept), frame.x + pad, frame.y + pad);
       const entry = { frame, rotated: false, trimmed: trim, spriteSourceSize: kept, sourceSize: canvas };
-      return [`hero ${layer && `(${layer}) `}${i}.aseprite`, { ...entry, duration: duration_ms(i) }] as const;
-    }),
+      const within = tags.filter(({ from, to }) => from <= i && i <= to);
+      const places = options.splitTags ? within.map(({ name, from }) => `#${name} ${i - from}`) : [i];
+      return places.map(
+        (place) => [`hero ${layer && `(${layer}) `}${place}.aseprite`, { ...entry, duration: duration_ms(i) }] as const,
+      );
+    }).flat(),
   );
   const meta = {
     app: 'https://www.aseprite.org/',

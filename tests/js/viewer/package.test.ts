@@ -25,7 +25,7 @@ import {
   verdictIs,
 } from './panes.ts';
 import { browse, copyOf, eventually, openTab, type Folders, startSite } from './site.ts';
-import { assetOf, build, builtTown, corpusOnly, json, markup } from './yard.ts';
+import { assetOf, build, builtTown, corpusOnly, json, markup, put } from './yard.ts';
 
 const [town, browser] = await Promise.all([builtTown(), launchChromium()]);
 const tab = await openTab(browser, paused);
@@ -107,6 +107,67 @@ test('edits write what the commands write, and undo and redo go through them', (
     for (let i = 0; i < 8; i++) await page.keyboard.press('Control+Shift+Z');
     await eventually(() => assert.equal(textOf(folders), textOf(twin)));
     assert.equal(await page.locator('img').count(), 0);
+  }));
+
+test('fields keep their digits and their values, and an undo says what it undid', () =>
+  editing(assetHash('town/cottage'), async (page, folders) => {
+    const add = async (name: string, value: string) => {
+      await box(page, 'Name of a new field').fill(name);
+      await enter(page, 'Value of a new field', value);
+    };
+    await add('owner', '76561198012345677');
+    assert.equal(await box(page, 'owner').inputValue(), '76561198012345677');
+    await add('code', '12e345');
+    await box(page, 'code').waitFor();
+    await add('owner', '');
+    await page.getByRole('alert').getByText('There is a field called owner already').waitFor();
+    assert.match(textOf(folders), /"owner": 76561198012345677,\s+"code": "12e345"/);
+
+    command(folders, 'lamp', '--name', 'lantern');
+    await page.getByRole('treeitem', { name: 'lantern' }).waitFor();
+    await press(page, 'Undo');
+    await page.getByText('Undid: edit lantern').waitFor();
+  }));
+
+test('an edit, an undo or a replacement that was made on an older version is refused', () =>
+  editing(assetHash('town/cottage'), async (page, folders) => {
+    const refused = async (act: () => Promise<unknown>, meanwhile: string) => {
+      // The change comes between the page's request and the server.
+      await page.route(
+        '**/api/package/*',
+        (route) => (command(folders, 'door', '--move', meanwhile), route.continue()),
+        { times: 1 },
+      );
+      const [answer] = await Promise.all([page.waitForResponse('**/api/package/*'), act()]);
+      assert.match(await answer.text(), /changed-meanwhile/);
+      await eventually(async () => assert.equal(await box(page, 'Move Z').inputValue(), meanwhile.at(-1)));
+      assert.deepEqual(partOf(folders, 'door').move, meanwhile.split(',').map(Number));
+    };
+    await page.getByRole('treeitem', { name: 'door' }).getByText('door').click();
+    await refused(() => enter(page, 'Move X', '5'), '0,0,1');
+    await page.keyboard.press('Escape');
+    await refused(() => press(page, 'Undo'), '0,0,2');
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'New model…')]);
+    const buffer = cottageAfter((draft) => draft.remove(draft.named('door')));
+    await chooser.setFiles({ name: 'second.glb', mimeType: 'model/gltf-binary', buffer });
+    await page.locator('[data-parts=removed]').waitFor();
+    await refused(() => press(page, 'Replace'), '0,0,3');
+  }));
+
+test('an import over a plain model asks first, and can be undone', () =>
+  editing('#/', async (page, { src }) => {
+    const own = put(src, 'tank/model.glb', cottage);
+    await page.locator('.card').first().waitFor();
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'Import model…')]);
+    const buffer = cottageAfter((draft) => draft.remove(draft.named('door')));
+    await chooser.setFiles({ name: 'tank.glb', mimeType: 'model/gltf-binary', buffer });
+    await press(page, 'Import');
+    await page.getByText('Replace the model of tank?').waitFor();
+    assert.ok(readFileSync(own).equals(cottage));
+    await press(page, 'Replace');
+    await page.getByRole('treeitem').first().waitFor();
+    await press(page, 'Undo');
+    await eventually(() => assert.ok(readFileSync(own).equals(cottage)));
   }));
 
 test('the source shows an edit at once, and a build refreshes the LOD but keeps the camera and the typing', () =>

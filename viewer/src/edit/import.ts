@@ -62,9 +62,12 @@ function reportOf({ kept = [], added = [], removed = [], likelyRenames = [], war
 export async function replaceModel(id: string, model: File, kind?: string): Promise<PackageStep | undefined> {
   const report = await server.importModel(id, model, { kind });
   if (report.changed) return report;
-  if (!(await showDialog(`Replace the model of ${id}?`, reportOf(report), 'Replace'))) return undefined;
+  const [question, answer] = report.warnings.some(({ rule }) => rule === 'assets-hidden')
+    ? [`Make a package of the folder ${id}?`, 'Make a package']
+    : [`Replace the model of ${id}?`, 'Replace'];
+  if (!(await showDialog(question, reportOf(report), answer))) return undefined;
   // Its warnings have just been read.
-  return { ...(await server.importModel(id, model, { kind, replace: true })), warnings: [] };
+  return { ...(await server.importModel(id, model, { kind, replace: report.version })), warnings: [] };
 }
 
 /** Asks for the package's name until one is accepted, and resolves to it, or to undefined if that is given up. */

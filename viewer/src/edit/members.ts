@@ -1,9 +1,10 @@
 // The fields, or the components, of one entry.
 import { button, el, section } from '../dom.ts';
+import { parseExactly } from '../exact-json.ts';
 import { type PartEdit, Refusal } from '../server.ts';
 import { Draft } from './draft.ts';
 
-export type Change = Omit<PartEdit, 'id' | 'part'>;
+export type Change = Omit<PartEdit, 'id' | 'part' | 'version'>;
 
 /** The change is made when its turn comes, and may throw. Resolves to whether it was saved. */
 export type Save = (change: () => Change) => Promise<boolean>;
@@ -13,7 +14,7 @@ export const refusal = (message: string, remedy: string) => new Refusal([{ file:
 /** As on the command line: JSON, or else text. */
 function valueOf(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseExactly(text);
   } catch {
     return text;
   }
@@ -24,7 +25,7 @@ const textOf = (value: unknown) =>
 
 function componentOf(text: string): object {
   const value = valueOf(text.trim() || '{}');
-  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value;
+  if (typeof value === 'object' && value !== null && /^\s*(\{|$)/.test(text)) return value;
   throw refusal('A component is a JSON object.', 'write it like {"path": "door.gd"}');
 }
 
@@ -47,7 +48,7 @@ export class Members {
     this.#newName = name;
     const add = async () => {
       const [key, text] = [name.value.trim(), value.value];
-      if (!(await this.#set(key, text)) || name.value.trim() !== key) return;
+      if (!(await this.#set(key, text, true)) || name.value.trim() !== key) return;
       form.reset();
       if (form.contains(document.activeElement)) name.focus();
     };
@@ -77,10 +78,17 @@ export class Members {
       (this.#rows.get(key) ?? this.#addRow(key)).draft.show(textOf(value));
   }
 
-  #set(key: string, text: string): Promise<boolean> {
-    return this.#save(() =>
-      this.#noun === 'field' ? { fields: { [key]: valueOf(text) } } : { components: { [key]: componentOf(text) } },
-    );
+  #set(key: string, text: string, isNew = false): Promise<boolean> {
+    return this.#save(() => {
+      if (isNew && this.#rows.has(key))
+        throw refusal(
+          `There is a ${this.#noun} called ${key} already.`,
+          'change its value above, or choose another name',
+        );
+      return this.#noun === 'field'
+        ? { fields: { [key]: valueOf(text) } }
+        : { components: { [key]: componentOf(text) } };
+    });
   }
 
   #addRow(key: string): { row: HTMLElement; draft: Draft } {

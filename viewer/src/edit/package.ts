@@ -166,7 +166,9 @@ export class PackageEditor implements Editor {
   }
 
   #save(part: string, change: () => Change): Promise<boolean> {
-    return this.#step(() => server.editPart({ id: this.#bench.id, part: part || undefined, ...change() }));
+    return this.#step(() =>
+      server.editPart({ id: this.#bench.id, version: this.#view?.version, part: part || undefined, ...change() }),
+    );
   }
 
   /** The first step made the package. Without it there would be no asset, and so no page to redo it from. */
@@ -176,19 +178,28 @@ export class PackageEditor implements Editor {
   }
 
   #travel(way: 'undo' | 'redo'): void {
-    void this.#step(async () => (this.#canTravel(way) ? server[way](this.#bench.id) : undefined));
+    void this.#step(
+      async () => (this.#canTravel(way) ? server[way](this.#bench.id, this.#view!.version) : undefined),
+      way === 'undo' ? 'Undid' : 'Redid',
+    );
   }
 
-  /** One at a time, each from the document that the last one left. */
-  #step(take: () => Promise<PackageStep | undefined>): Promise<boolean> {
+  /** One at a time, each from the document that the last one left. With a `verb`, the step is named after it. */
+  #step(take: () => Promise<PackageStep | undefined>, verb?: string): Promise<boolean> {
     const attempt = async () => {
       try {
-        const warnings = (await take())?.warnings ?? [];
-        fill(this.#outcome, warnings.length > 0 && problemList(warnings, 'warn'));
+        const { step, warnings = [] } = (await take()) ?? {};
+        fill(
+          this.#outcome,
+          verb && step && el('p', {}, `${verb}: ${step}`),
+          warnings.length > 0 && problemList(warnings, 'warn'),
+        );
         await this.#read();
         void this.#bench.versions.context.refresh();
         return true;
       } catch (error) {
+        // A refusal may mean that it has changed elsewhere.
+        await this.#read().catch(() => undefined);
         fill(this.#outcome, errorBox(error));
         return false;
       }
