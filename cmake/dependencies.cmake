@@ -1,17 +1,52 @@
-foreach(package meshoptimizer draco libavif Eigen3 TBB CLI11 nlohmann_json fmt indicators libjpeg-turbo zstd
-                pugixml miniz Qhull)
-  find_package(${package} CONFIG REQUIRED)
-endforeach()
-find_package(CURL REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-find_package(PNG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(shipshape_pc REQUIRED IMPORTED_TARGET libwebp libxxhash)
-# Its own target would bring TLS and compression, which a server on loopback has no use for.
-find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
-include(${CMAKE_CURRENT_LIST_DIR}/basisu.cmake)
+# Fetches and builds the libraries of cmake/libraries, unless that is done, and imports them as shipshape_libraries.
+include(${CMAKE_CURRENT_LIST_DIR}/system.cmake)
+set(SHIPSHAPE_SOURCES_DIR "${PROJECT_BINARY_DIR}/sources" CACHE PATH "Where the libraries' sources are unpacked")
+set(SHIPSHAPE_LIBRARIES_DIR "${PROJECT_BINARY_DIR}/libraries" CACHE PATH "Where the libraries are built, for one system")
+set(SHIPSHAPE_AOM "" CACHE FILEPATH "A libaom that is built already, which saves two minutes")
+set(SHIPSHAPE_DAV1D "" CACHE FILEPATH "A libdav1d, which reads AVIF faster than libaom does")
 
-set(shipshape_dependencies
-  meshoptimizer::meshoptimizer draco::draco avif Eigen3::Eigen TBB::tbb nlohmann_json::nlohmann_json fmt::fmt
-  libjpeg-turbo::turbojpeg PNG::PNG PkgConfig::shipshape_pc basisu::basisu CURL::libcurl OpenSSL::Crypto
-  pugixml::pugixml miniz::miniz Qhull::qhull_r)
+function(shipshape_build_libraries)
+  set(project "${PROJECT_SOURCE_DIR}/cmake/libraries")
+  execute_process(COMMAND ${CMAKE_COMMAND} "-DFOLDER=${SHIPSHAPE_SOURCES_DIR}" -P "${project}/fetch.cmake" COMMAND_ERROR_IS_FATAL ANY)
+  file(GLOB_RECURSE inputs "${project}/*" "${PROJECT_SOURCE_DIR}/cmake/system.cmake")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
+  file(GLOB versions "${SHIPSHAPE_SOURCES_DIR}/*/.pinned-*")
+  foreach(input IN LISTS inputs versions)
+    file(SHA256 "${input}" hash)
+    string(SHA256 shipshape_libraries_hash "${shipshape_libraries_hash}${hash}")
+  endforeach()
+
+  set(done "${SHIPSHAPE_LIBRARIES_DIR}/made-from-${shipshape_libraries_hash}")
+  file(LOCK "${SHIPSHAPE_LIBRARIES_DIR}.lock" GUARD FUNCTION)
+  if(NOT EXISTS "${done}")
+    message(NOTICE "==> Building the libraries for ${CMAKE_SYSTEM_NAME} on ${CMAKE_SYSTEM_PROCESSOR} (once)")
+    set(build "${SHIPSHAPE_LIBRARIES_DIR}-build")
+    file(REMOVE_RECURSE "${SHIPSHAPE_LIBRARIES_DIR}")
+    foreach(step "-S;${project};-B;${build};-G;${CMAKE_GENERATOR};${shipshape_toolchain_arguments};-DSOURCES=${SHIPSHAPE_SOURCES_DIR};-DSHIPSHAPE_AOM=${SHIPSHAPE_AOM};-DSHIPSHAPE_DAV1D=${SHIPSHAPE_DAV1D}"
+                 "--build;${build}" "--install;${build};--prefix;${SHIPSHAPE_LIBRARIES_DIR}")
+      execute_process(COMMAND ${CMAKE_COMMAND} ${step} OUTPUT_VARIABLE log ERROR_VARIABLE log RESULT_VARIABLE has_failed)
+      if(has_failed)
+        message(NOTICE "${log}")
+        message(FATAL_ERROR "The libraries did not build. If the compiler has changed, delete ${build}.")
+      endif()
+    endforeach()
+    file(TOUCH "${done}")
+  endif()
+  return(PROPAGATE shipshape_libraries_hash)
+endfunction()
+shipshape_build_libraries()
+
+# Each comes before those that it calls.
+set(shipshape_archives curl turbojpeg shipshape_libraries)
+if(NOT EMSCRIPTEN AND NOT SHIPSHAPE_AOM)
+  list(APPEND shipshape_archives aom)
+endif()
+list(TRANSFORM shipshape_archives REPLACE "(.+)" "${SHIPSHAPE_LIBRARIES_DIR}/lib/lib\\1.a")
+
+find_package(Threads REQUIRED)
+add_library(shipshape_libraries INTERFACE IMPORTED GLOBAL)
+target_include_directories(shipshape_libraries INTERFACE "${SHIPSHAPE_LIBRARIES_DIR}/include")
+# Eigen's vector code adds in another order, or fuses, on each processor.
+target_compile_definitions(shipshape_libraries INTERFACE ${shipshape_library_definitions} EIGEN_DONT_VECTORIZE)
+target_link_libraries(shipshape_libraries INTERFACE ${shipshape_archives} ${SHIPSHAPE_AOM} ${SHIPSHAPE_DAV1D} Threads::Threads
+  "$<$<PLATFORM_ID:Windows>:bcrypt;crypt32;iphlpapi;secur32;ws2_32>")

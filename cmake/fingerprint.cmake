@@ -13,8 +13,14 @@ if(CMAKE_SCRIPT_MODE_FILE)
 endif()
 
 file(GLOB_RECURSE fingerprinted CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*)
-string(JOIN "," versions ${BASISU_VERSION} ${MESH_LIBRARIES_VERSION} ${meshoptimizer_VERSION} ${draco_VERSION} ${libavif_VERSION}
-  ${libjpeg-turbo_VERSION} ${PNG_VERSION_STRING} ${zstd_VERSION} ${shipshape_pc_libwebp_VERSION})
+# Only released programs are tested to give the same bytes as one another, and those for macOS have not been.
+if(SHIPSHAPE_RELEASE AND NOT APPLE)
+  set(versions "${shipshape_libraries_hash}")
+else()
+  cmake_path(GET SHIPSHAPE_AOM FILENAME aom)
+  string(JOIN "," versions ${shipshape_libraries_hash} ${aom} ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}
+              ${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR})
+endif()
 set(fingerprint_source ${PROJECT_BINARY_DIR}/fingerprint.cpp)
 add_custom_command(OUTPUT ${fingerprint_source}
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DVERSIONS=${versions} -DOUTPUT=${fingerprint_source}

@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(PROGRAMS $<TARGET_FILE:shipshape_cli> DESTINATION bin)
 install(FILES $<TARGET_FILE:shipshape> DESTINATION lib)
-install(FILES $<TARGET_FILE:basisu::basisu> DESTINATION lib/shipshape)
+install(FILES ${shipshape_archives} DESTINATION lib/shipshape)
 install(DIRECTORY include/shipshape DESTINATION include)
 
 write_basic_package_version_file(shipshape-config-version.cmake COMPATIBILITY SameMinorVersion)
@@ -18,7 +18,6 @@ install(DIRECTORY runtime/godot/ DESTINATION share/shipshape/addons/shipshape)
 
 install(CODE "
   set(PROGRAM [==[$<TARGET_FILE:shipshape_cli>]==])
-  set(TBB [==[$<TARGET_FILE:TBB::tbb>]==])
   set(TOOL_PREFIXES [==[${CMAKE_PREFIX_PATH}]==])")
 install(SCRIPT cmake/install/libraries.cmake)
 install(SCRIPT cmake/install/completion.cmake)

@@ -29,6 +29,7 @@ endfunction()
 # compiler does. A type in a .cpp file is in an unnamed namespace, which clang-tidy checks.
 function(shipshape_compile_headers_together target)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h ${PROJECT_SOURCE_DIR}/src/*.h)
+  list(FILTER headers EXCLUDE REGEX "_windows.h$")
   list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
   string(JOIN "" text ${headers})
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/all_headers.cpp CONTENT "${text}" @ONLY)

@@ -17,14 +17,21 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
+set(page_source ${PROJECT_BINARY_DIR}/page.cpp)
+target_sources(shipshape PRIVATE ${page_source})
+set_source_files_properties(${page_source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-c23-extensions>)
+if(NOT SHIPSHAPE_VIEWER)
+  file(CONFIGURE OUTPUT ${page_source}
+    CONTENT "#include \"serve/page.h\"\nstd::span<const shipshape::PageFile> shipshape::page_files() { return {}; }\n")
+  return()
+endif()
+
 find_program(SHIPSHAPE_NODE node REQUIRED)
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/viewer/src/* ${PROJECT_SOURCE_DIR}/runtime/three/src/*)
-set(page_source ${PROJECT_BINARY_DIR}/page.cpp)
 add_custom_command(OUTPUT ${page_source}
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DNODE=${SHIPSHAPE_NODE} -DBUNDLE=${PROJECT_BINARY_DIR}/page
           -DOUTPUT=${page_source} -P ${CMAKE_CURRENT_LIST_FILE}
   DEPENDS ${page_sources} ${PROJECT_SOURCE_DIR}/viewer/index.html ${PROJECT_SOURCE_DIR}/viewer/vite.config.ts
           ${PROJECT_SOURCE_DIR}/package-lock.json
   COMMENT "Bundling the viewer's page" VERBATIM)
-target_sources(shipshape PRIVATE ${page_source})
-set_source_files_properties(${page_source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

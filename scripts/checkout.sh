@@ -7,6 +7,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 deps=$root/.deps
 env=$deps/env
 
+# What a release is built for.
+systems=(npm linux-x86_64 linux-arm64 windows-x86_64 macos-arm64 macos-x86_64)
+
 say() { printf '==> %s\n' "$*" >&2; }
 
 # usage: fail CAUSE REMEDY

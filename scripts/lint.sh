@@ -29,7 +29,7 @@ check() {
     "${@:2}" || failed+=("$1")
 }
 
-tidy() { cmake --preset lint --log-level=WARNING >/dev/null && node scripts/tidy/run.ts "$@"; }
+tidy() { cmake --preset lint --log-level=NOTICE >/dev/null && node scripts/tidy/run.ts "$@"; }
 
 if ((${#shell[@]})); then
     check shellcheck shellcheck --external-sources --source-path=SCRIPTDIR --source-path=SCRIPTDIR/.. "${shell[@]}"

@@ -16,9 +16,8 @@ tree=$scratch/$name
 
 say "Gathering the program, its libraries and their licences"
 DESTDIR='' "$env/bin/cmake" --install "$build" --prefix "$tree" --strip >/dev/null
-for step in licences forget-prefix; do
-    "$env/bin/node" --disable-warning=ExperimentalWarning "$root/scripts/archive/$step.ts" "$tree"
-done
+"$env/bin/node" "$root/scripts/archive/licences.ts" "$tree/share/shipshape/licences" --libraries "$tree/lib/shipshape"
+"$env/bin/node" "$root/scripts/archive/forget-prefix.ts" "$tree"
 
 say "Compressing"
 tar --create --gzip --file "$scratch/archive" --directory "$scratch" --sort=name --owner=0 --group=0 --numeric-owner \

@@ -1,12 +1,13 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(miniz CONFIG REQUIRED)
+find_library(draco_encoder draco REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 shipshape_batch(test_sources 100000)
 add_executable(shipshape_tests ${test_sources})
 target_include_directories(shipshape_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_include_directories(shipshape_tests SYSTEM PRIVATE "${SHIPSHAPE_MESH_LIBRARIES_DIR}")
-target_link_libraries(shipshape_tests PRIVATE shipshape ${shipshape_dependencies} GTest::gmock_main)
+target_link_libraries(shipshape_tests PRIVATE shipshape shipshape_libraries ${draco_encoder} miniz::miniz GTest::gmock_main)
 target_compile_definitions(shipshape_tests PRIVATE
   SHIPSHAPE_PROGRAM="$<TARGET_FILE:shipshape_cli>" SHIPSHAPE_ROOT="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library; compiling them optimised would take longer than it saves.
@@ -24,7 +25,7 @@ if(SHIPSHAPE_FUZZ)
   add_executable(shipshape_fuzz fuzz/target.cpp fuzz/mutator.cpp fuzz/readers.cpp fuzz/seeds.cpp
     support/document.cpp support/downloads.cpp support/models.cpp support/pictures.cpp support/workspace.cpp)
   target_include_directories(shipshape_fuzz PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(shipshape_fuzz PRIVATE shipshape ${shipshape_dependencies})
+  target_link_libraries(shipshape_fuzz PRIVATE shipshape shipshape_libraries ${draco_encoder} miniz::miniz)
   target_compile_definitions(shipshape_fuzz PRIVATE SHIPSHAPE_ROOT="${PROJECT_SOURCE_DIR}")
   # Only the library's coverage should steer the search.
   target_compile_options(shipshape_fuzz PRIVATE -fno-sanitize=fuzzer-no-link)

@@ -49,15 +49,15 @@ bool may_include(const std::string& folder, const std::string& other) {
 bool may_include_library(const std::string& folder, const std::string& header) {
     static const std::map<std::string, std::regex> own_libraries{
         {"base", std::regex(R"(xxhash\.h)")},
-        {"gltf", std::regex("draco/.*")},
+        {"gltf", std::regex(R"(draco/.*|mbedtls/base64\.h)")},
         {"image", std::regex(R"((avif|basisu|webp)/.*|(png|turbojpeg|zlib|zstd)\.h)")},
         {"net", std::regex("curl/.*")},
         {"geometry", std::regex(R"((libqhull_r|xatlas)/.*|misc/mikktspace\.h)")},
-        {"import", std::regex(R"((ufbx|miniz)/.*)")},
-        {"cad", std::regex("openssl/.*")},
+        {"import", std::regex(R"((ufbx|minizip)/.*)")},
+        {"cad", std::regex(R"(mbedtls/sha256\.h)")},
         {"serve", std::regex(R"(httplib\.h)")},
-        {"cli", std::regex("(CLI|indicators)/.*")}};
-    static const std::regex anywhere(R"([a-z_]+|(boost|Eigen|fmt|nlohmann)/.*|meshoptimizer\.h|pugixml\.hpp)");
+        {"cli", std::regex("CLI/.*")}};
+    static const std::regex anywhere(R"([a-z_]+|(Eigen|fmt|nlohmann)/.*|meshoptimizer\.h|pugixml\.hpp)");
     const auto own = own_libraries.find(folder);
     return folder == "platform" || std::regex_match(header, anywhere) ||
            (own != own_libraries.end() && std::regex_match(header, own->second));
@@ -111,7 +111,7 @@ TEST(Layering, TheRuleRefusesSystemHeadersAndCallsAndAnotherFoldersLibrary) {
     EXPECT_TRUE(may_include_library("platform", "unistd.h"));
     EXPECT_FALSE(may_include_library("base", "unistd.h"));
     EXPECT_FALSE(may_include_library("gltf", "curl/curl.h"));
-    EXPECT_FALSE(may_include_library("gltf", "openssl/evp.h"));
+    EXPECT_FALSE(may_include_library("gltf", "mbedtls/ssl.h"));
     EXPECT_TRUE(calls_the_system(R"(const char* home = std::getenv("HOME");)"));
     EXPECT_FALSE(calls_the_system("report.system(1);  // not errno"));
 }

@@ -17,7 +17,7 @@ import { credentials, startMinio } from './js/servers/minio.ts';
 import { writeMachine } from './js/split/machine.ts';
 
 Object.assign(process.env, credentials, {
-  TSAN_OPTIONS: `halt_on_error=1 suppressions=${join(checkout, 'tests/tsan.supp')}`,
+  TSAN_OPTIONS: 'halt_on_error=1',
 });
 
 const folder = scratchFolder('threads');

@@ -13,15 +13,9 @@ set(CMAKE_GET_RUNTIME_DEPENDENCIES_COMMAND "${objdump}")
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${PROGRAM}" RESOLVED_DEPENDENCIES_VAR libraries
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|mvec|dl|pthread|rt|resolv|util)\\.so")
 
-# oneTBB opens its allocator by name from its own folder. Its other plug-ins serve NUMA arenas, which are not used.
-cmake_path(REPLACE_FILENAME TBB libtbbmalloc.so.2 OUTPUT_VARIABLE allocator)
-if(EXISTS "${allocator}")
-  list(APPEND libraries "${allocator}")
-endif()
-
 # The package links all that it finds here, so what an earlier version left must go.
 set(installed "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
-file(GLOB earlier "${installed}/lib/shipshape/*.so*")
+file(GLOB earlier "${installed}/lib/shipshape/*.so*" "${installed}/lib/shipshape/libbasisu.a")
 if(earlier)
   file(REMOVE ${earlier})
 endif()

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -85,6 +86,18 @@ struct BuildReport {
 
 /// Writes the LODs, sidecar and manifest of every asset. Throws `Error` only for what stops them all.
 BuildReport build(const BuildOptions& options);
+
+/// Files by their relative paths, with `/` between folders.
+using Files = std::map<std::string, std::vector<std::uint8_t>>;
+
+struct BuiltModel {
+    Files files;  ///< `manifest.json`, and all that it names.
+    BuildReport report;
+};
+
+/// Builds the file `name` of `sources`, whose other files are what goes with it: a `.bin`, textures, `shipshape.json`.
+/// The `source` and `output` of `options` are not used. Throws `Error` if it cannot be built.
+BuiltModel build_model(const std::string& name, const Files& sources, BuildOptions options = {});
 
 /// As `shipshape build --json` prints it.
 std::string to_json(const BuildReport& report);

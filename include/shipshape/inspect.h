@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,10 @@ InspectReport inspect(const std::filesystem::path& source);
 
 /// With `lists_nodes`, each also has its tree of nodes.
 InspectReport inspect(const std::filesystem::path& source, bool lists_nodes);
+
+/// `on_progress` is called as each asset ends, from any thread but never twice at once.
+InspectReport inspect(const std::filesystem::path& source, bool lists_nodes,
+                      const std::function<void(std::size_t done, std::size_t total)>& on_progress);
 
 /// As `shipshape inspect DIR --json` prints it.
 std::string to_json(const InspectReport& report);

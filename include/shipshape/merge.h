@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -33,6 +34,9 @@ struct MergeOptions {
     std::vector<std::string> in_place_clips;          ///< Others to remove travel from: clips, files or states.
     std::map<std::string, std::string> bones;         ///< For a bone's name, its usual one: `LeftForeArm`.
     int threads = 0;                                  ///< 0 for every core.
+
+    /// Called as each file is read, from any thread but never twice at once.
+    std::function<void(std::size_t done, std::size_t total)> on_progress;
 };
 
 struct MergedClip {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,9 @@ struct VerifyOptions {
     std::filesystem::path diff;
     /// For a URL: the site that the game is served from. Requests then name it, and the CORS header must allow it.
     std::string origin;
+
+    /// Called as each asset ends, from any thread but never twice at once.
+    std::function<void(std::size_t done, std::size_t total)> on_progress;
 };
 
 /// The verdict on one file.

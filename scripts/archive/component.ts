@@ -24,7 +24,7 @@ export class Unlicensed extends Error {
   }
 }
 
-export const isLicenceName = (name: string) => /^(licen[cs]e|copying|notice|patents)/i.test(name);
+export const isLicenceName = (name: string) => /^(licen[cs]e|copying|copyright|notice|patents)/i.test(name);
 
 /** Every file under `folder`; none when it is missing. */
 export function readFolder(folder: string): Texts {

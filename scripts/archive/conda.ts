@@ -1,11 +1,10 @@
-// The conda packages whose shared libraries are in the archive, or whose headers are compiled into it.
+// The conda packages whose shared libraries are in the archive.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 import {
   type Component,
   isLicenceName,
-  noticesIn,
   readFolder,
   statesTerms,
   type Texts,
@@ -22,7 +21,7 @@ interface PackageRecord {
 }
 
 /** Notices that some packages install, beside those in `info/licenses`. */
-const otherNotices = /^(RUNTIME\.LIBRARY\.EXCEPTION|README\.ijg|third-party-programs\.txt)$/;
+const otherNotices = /^RUNTIME\.LIBRARY\.EXCEPTION$/;
 
 function readRecords(env: string): PackageRecord[] {
   const folder = join(env, 'conda-meta');
@@ -54,9 +53,6 @@ function describe(env: string, records: PackageRecord[], record: PackageRecord, 
     const file = basename(path);
     if (isLicenceName(file) || otherNotices.test(file)) texts[file] ??= readFileSync(join(env, path));
   }
-  // pugixml's package has its terms only at the end of its header.
-  const header = `include/${name}.hpp`;
-  if (!statesTerms(texts) && files.includes(header)) texts.LICENSE = noticesIn(readFileSync(join(env, header)));
   if (!statesTerms(texts)) throw notFound(name);
   if (/(?<![AL])GPL-3/.test(licence)) Object.assign(texts, gplText(records));
   const recipe = /GPL|MPL/.test(licence) ? readFolder(join(link.source, 'info/recipe')) : undefined;
@@ -64,8 +60,8 @@ function describe(env: string, records: PackageRecord[], record: PackageRecord, 
   return { name, version, licence, use, texts, recipe };
 }
 
-/** `libraries` are file names; `headers` are as written between angle brackets, and may be the system's. */
-export function condaComponents(env: string, libraries: string[], headers: string[]): Component[] {
+/** `libraries` are file names. */
+export function condaComponents(env: string, libraries: string[]): Component[] {
   const records = readRecords(env);
   const uses = new Map<PackageRecord, string>();
   for (const library of libraries) {
@@ -77,12 +73,6 @@ export function condaComponents(env: string, libraries: string[], headers: strin
       );
     }
     uses.set(owner, uses.has(owner) ? `${uses.get(owner)}, ${library}` : library);
-  }
-
-  // Headers often come in a package of their own, which then stands beside that of the library.
-  const paths = new Set(headers.flatMap((header) => [`include/${header}`, `include/eigen3/${header}`]));
-  for (const record of records) {
-    if (!uses.has(record) && record.files.some((path) => paths.has(path))) uses.set(record, 'headers, compiled in');
   }
   return [...uses].map(([record, use]) => describe(env, records, record, use));
 }

@@ -1,6 +1,6 @@
 // usage: forget-prefix.ts TREE
-// conda writes its environment's path into OpenSSL, Kerberos and libcurl, which read settings, plug-ins and trusted
-// certificates from under it. On another machine that folder may be anyone's, so it becomes one that only root can make.
+// conda writes its environment's path into some libraries, which may read files from under it.
+// On another machine that folder may be anyone's, so it becomes one that only root can make.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 

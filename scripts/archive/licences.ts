@@ -1,28 +1,29 @@
-// usage: licences.ts TREE
-// Adds to an installed tree the licence of everything in it that is not ours. Exits with 2 if one is missing.
+// usage: licences.ts FOLDER (--libraries FOLDER | --system NAME)
+// Writes the licence of everything that is not ours: of an installed tree with those shared libraries, or of the
+// released program for a system. Exits with 2 if one is missing.
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-import { basisuComponent } from './basisu.ts';
-import { readFolder, Unlicensed } from './component.ts';
+import sources from '../../cmake/libraries/sources.json' with { type: 'json' };
+import { Unlicensed } from './component.ts';
 import { condaComponents } from './conda.ts';
-import { meshLibraryComponents } from './mesh-libraries.ts';
 import { writeNotices } from './notices.ts';
 import { bundledFiles, npmComponents } from './npm.ts';
+import { runtimeComponents } from './runtimes.ts';
+import { sourceComponents } from './sources.ts';
 
 const checkout = resolve(import.meta.dirname, '../..');
-const tree = process.argv[2];
-
-const libraries = readdirSync(join(tree, 'lib/shipshape')).filter((name) => name !== 'libbasisu.a');
-const headers = Object.values(readFolder(join(checkout, 'src'))).flatMap((code) =>
-  [...code.toString().matchAll(/^#include <(.*?)>/gm)].map(([, header]) => header),
-);
+const deps = join(checkout, '.deps');
+const [folder, flag, value] = process.argv.slice(2);
+const isTree = flag === '--libraries';
+const unused = isTree ? ['aom', 'musl'] : value === 'npm' ? ['aom', 'libavif'] : [];
 
 try {
-  writeNotices(join(tree, 'share/shipshape/licences'), [
-    ...condaComponents(join(checkout, '.deps/env'), libraries, headers),
-    basisuComponent(join(checkout, '.deps/basisu')),
-    ...meshLibraryComponents(join(checkout, '.deps/mesh-libraries')),
+  writeNotices(folder, [
+    ...(isTree
+      ? condaComponents(join(deps, 'env'), readdirSync(value).filter((name) => !name.endsWith('.a')))
+      : runtimeComponents(deps, value)),
+    ...sourceComponents(join(deps, 'sources'), sources.filter(({ name }) => !unused.includes(name))),
     ...npmComponents(join(checkout, 'node_modules'), await bundledFiles(join(checkout, 'viewer'))),
   ]);
 } catch (error) {

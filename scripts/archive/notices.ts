@@ -7,8 +7,7 @@ import { type Component, statesTerms, type Texts, Unlicensed } from './component
 const preface = `# Other people's work in this archive
 
 Shipshape itself is under the [MIT licence](../LICENSE). Each name leads to a folder with that work's own terms.
-Where they are copyleft, \`recipe/\` in the folder gives the source's address and hash, and the patches and commands
-that it was built with.
+Where they are copyleft, \`recipe/\` in the folder says where the source is, and how it was changed and built.
 
 | Name | Version | Licence | Where it is |
 |---|---|---|---|

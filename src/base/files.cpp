@@ -64,9 +64,7 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::commit() {
-    std::error_code error;
-    fs::rename(partial_, path_, error);
-    if (error) cannot_write(path_, error);
+    if (const std::error_code error = replace_file(partial_, path_)) cannot_write(path_, error);
     partial_.clear();
 }
 
@@ -91,6 +89,10 @@ bool file_holds(const Path& path, ByteView bytes) {
     return text_of(held.view()) == text_of(bytes);
 }
 
+bool leads_outside(const Path& relative) {
+    return relative.has_root_path() || std::ranges::find(relative, "..") != relative.end();
+}
+
 bool is_inside(const Path& path, const Path& folder) {
     const Path relative =
         fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
@@ -100,7 +102,7 @@ bool is_inside(const Path& path, const Path& folder) {
 FolderLock::FolderLock(const Path& folder) {
     std::error_code error;
     fs::create_directories(folder, error);
-    if (!error) error = lock_.acquire(folder);
+    if (!error) error = lock_folder(folder, lock_);
     if (error) cannot_write(folder, error);
 }
 

@@ -39,6 +39,9 @@ void write_file(const Path& path, ByteView bytes, Durability durability = Durabi
 /// Whether `path` is a file with exactly these bytes.
 bool file_holds(const Path& path, ByteView bytes);
 
+/// Whether its words alone could take it out of the folder that it starts from: a root, a drive or `..`.
+bool leads_outside(const Path& relative);
+
 /// Whether `path` is `folder` or lies under it, once links and `..` are resolved. Neither need exist.
 bool is_inside(const Path& path, const Path& folder);
 

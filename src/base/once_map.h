@@ -5,8 +5,6 @@
 #include <mutex>
 #include <optional>
 
-#include "platform/threads.h"
-
 namespace shipshape {
 
 /// Values that are each made once, by the first thread that asks. Others that ask meanwhile wait.
@@ -16,7 +14,7 @@ public:
     const Value& get(const Key& key, const std::function<Value()>& make) {
         Entry& entry = entry_of(key);
         const std::scoped_lock lock(entry.mutex);
-        if (!entry.value) run_isolated([&] { entry.value.emplace(make()); });
+        if (!entry.value) entry.value.emplace(make());
         return *entry.value;
     }
 

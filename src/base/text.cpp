@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -36,24 +35,12 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
     return text;
 }
 
-std::string shell_word(std::string_view text) {
-    const auto plain = [](unsigned char c) {
-        return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '_' || c == '-';
-    };
-    if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
-    std::string word = "'";
-    for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    return word + "'";
-}
-
 std::string json_string(std::string_view text) {
     return to_json_text(Json(text));
 }
 
 double tidy(double value) {
-    const std::string text = fmt::format("{:.9g}", std::abs(value) < 1e-12 ? 0 : value);
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return value;
+    return std::isfinite(value) ? from_json_text(fmt::format("{:.8e}", std::abs(value) < 1e-12 ? 0 : value)).get<double>() : value;
 }
 
 std::string percent(double share) {

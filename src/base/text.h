@@ -17,9 +17,6 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 /// `text` with control characters escaped, so that a name from a file cannot drive a terminal.
 std::string printable(std::string_view text);
 
-/// `text` as one word of a shell command.
-std::string shell_word(std::string_view text);
-
 /// `text` as a JSON string, quotes included.
 std::string json_string(std::string_view text);
 

@@ -10,6 +10,7 @@
 #include "cad/stl.h"
 #include "geometry/solid.h"
 #include "platform/threads.h"
+#include "platform/system.h"
 
 namespace shipshape::scad {
 namespace {
@@ -21,10 +22,16 @@ bool has(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
-    return text;
+/// The installers for Windows and macOS do not put it on the PATH.
+std::optional<std::string> installed_openscad() {
+    for (const Path& installed : {environment_path("ProgramFiles") / "OpenSCAD/openscad.com",
+                                  environment_path("ProgramFiles") / "OpenSCAD (Nightly)/openscad.com",
+                                  environment_path("LOCALAPPDATA") / "Programs/OpenSCAD/openscad.com",
+                                  Path("/Applications/OpenSCAD.app/Contents/MacOS/OpenSCAD"),
+                                  Path("/Applications/OpenSCAD-2021.01.app/Contents/MacOS/OpenSCAD")}) {
+        if (installed.is_absolute() && file_status(installed)) return installed.string();
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -33,14 +40,18 @@ OpenScad::OpenScad(const StagingFolder& staging, Cache& cache, const CadOptions&
     : staging_(staging),
       cache_(cache),
       options_(options),
-      program_(has(options.openscad, "/") ? std::filesystem::absolute(options.openscad).string() : options.openscad) {
-    const ProcessResult result = run_process({{program_, "--version"}});
+      program_(Path(options.openscad).has_parent_path() ? std::filesystem::absolute(options.openscad).string() : options.openscad) {
+    ProcessResult result = run_process({{program_, "--version"}});
+    if (result.ending == Ending::not_started && program_ == CadOptions().openscad) {
+        program_ = installed_openscad().value_or(program_);
+        result = run_process({{program_, "--version"}});
+    }
     const std::string_view before = "OpenSCAD version ";
     const std::size_t at = result.output.find(before);
     if (at == std::string::npos) {
         throw Error(
             {options.openscad, "no-openscad", "it does not run as OpenSCAD: " + result.output.substr(0, 200),
-             "install OpenSCAD 2021.01 or later (on Debian, apt install openscad), or name it with --openscad"});
+             "install OpenSCAD 2021.01 or later from openscad.org, or name it with --openscad"});
     }
     std::istringstream(result.output.substr(at + before.size())) >> version;
     if (version < "2021")
@@ -65,7 +76,7 @@ void OpenScad::judge_log(const std::string& log, const std::string& job, const B
         };
         if (is_empty && has(line, "empty")) stop("it is empty", "check the call, and the variables that it depends on");
         if (is_empty) stop("it is not a solid", "extrude what is flat");
-        std::string said = replaced(line.substr(line.find(' ') + 1), staging_.home.string() + "/", "");
+        std::string said = replaced(line.substr(line.find(' ') + 1), staging_.home.generic_string() + "/", "");
         said = replaced(said, source_alias, staging_.source_name);
         if (const std::size_t at = said.find(job); at != std::string::npos)
             said = said.substr(0, std::min(at, said.rfind(" in file", at))) + " in the manifest";
@@ -80,11 +91,13 @@ void OpenScad::judge_log(const std::string& log, const std::string& job, const B
 
 // As for make: the target, then one file a line, each but the last ending in a backslash.
 void OpenScad::refuse_unlisted(const Path& dependencies, const std::string& subject) const {
-    std::istringstream lines{std::string(text_of(read_file(dependencies).view()))};
+    std::istringstream lines(replaced(std::string(text_of(read_file(dependencies).view())), "\r", ""));
     for (std::string line; std::getline(lines, line);) {
         if (!line.starts_with('\t')) continue;
         const std::string name = replaced(line.substr(1, line.size() - (line.ends_with(" \\") ? 3 : 1)), "\\ ", " ");
-        if (!is_inside(staging_.home / name, staging_.root()))
+        // The npm package calls C:/x by the name /C:/x.
+        const bool lacks_root = name.find(":/") == 1 && !Path(name).is_absolute();
+        if (!is_inside(staging_.home / (lacks_root ? "/" + name : name), staging_.root()))
             fail(fmt::format("{}: it reads {}, which the manifest does not list", subject, name), list_it);
     }
 }
@@ -114,7 +127,7 @@ std::optional<OpenScad::Outcome> OpenScad::run(const std::string& script, const 
     Outcome outcome{result.output,
                     format == "binstl" && std::filesystem::exists(product) ? read_file(product) : Blob()};
     std::erase(outcome.log, '\0');
-    outcome.log = replaced(outcome.log, staging_.home.string() + "/", "");
+    outcome.log = replaced(outcome.log, staging_.home.generic_string() + "/", "");
     judge_log(outcome.log, job, blame);
     const std::string subject = blame(outcome.log, "");
     if (result.ending == Ending::timed_out)

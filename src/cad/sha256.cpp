@@ -3,13 +3,13 @@
 #include <array>
 
 #include <fmt/ranges.h>
-#include <openssl/sha.h>
+#include <mbedtls/sha256.h>
 
 namespace shipshape {
 
 std::string sha256(ByteView bytes) {
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-    SHA256(bytes.data(), bytes.size(), digest.data());
+    std::array<unsigned char, 32> digest{};
+    mbedtls_sha256(bytes.data(), bytes.size(), digest.data(), 0);
     return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "cli/output.h"
+#include "base/shell.h"
 
 namespace shipshape::cli {
 namespace {
@@ -28,6 +29,24 @@ void flatten_outline(const CommandOutline& command, const Words& path,
     }
 }
 
+/// What may follow a command.
+struct Offers {
+    Words flags;
+    Words bare;
+    std::vector<const FlagOutline*> with_values;
+};
+
+Offers offers_of(const CommandOutline& command) {
+    Offers offers;
+    for (const FlagOutline& flag : command.flags) {
+        offers.flags.insert(offers.flags.end(), flag.names.begin(), flag.names.end());
+        if (flag.names.empty()) offers.bare.insert(offers.bare.end(), flag.choices.begin(), flag.choices.end());
+        if (flag.takes_value && !flag.names.empty()) offers.with_values.push_back(&flag);
+    }
+    for (const CommandOutline& below : command.commands) offers.bare.push_back(below.name);
+    return offers;
+}
+
 /// A shell function's body that sets `offers` from `named`, `previous` and `current`. Both Bash and Zsh run it.
 std::string offers_script(const CommandOutline& program) {
     std::vector<std::pair<Words, const CommandOutline*>> all;
@@ -36,20 +55,13 @@ std::string offers_script(const CommandOutline& program) {
     for (const auto& [path, command] : std::views::reverse(all)) {
         text +=
             fmt::format("        {}*)\n            case $previous in\n", path.empty() ? "" : "'" + words(path) + " '");
-        Words flags;
-        Words bare;
-        for (const FlagOutline& flag : command->flags) {
-            flags.insert(flags.end(), flag.names.begin(), flag.names.end());
-            if (flag.names.empty()) bare.insert(bare.end(), flag.choices.begin(), flag.choices.end());
-            if (flag.takes_value && !flag.names.empty())
-                text += fmt::format("                {}) offers='{}' ;;\n", fmt::join(flag.names, " | "),
-                                    words(flag.choices));
-        }
-        for (const CommandOutline& below : command->commands) bare.push_back(below.name);
+        const Offers offers = offers_of(*command);
+        for (const FlagOutline* flag : offers.with_values)
+            text += fmt::format("                {}) offers='{}' ;;\n", fmt::join(flag->names, " | "), words(flag->choices));
         text += fmt::format(
             "                *) if [[ $current == -* ]]; then offers='{}'; else offers='{}'; fi ;;\n            esac "
             ";;\n",
-            words(flags), words(bare));
+            words(offers.flags), words(offers.bare));
     }
     return text + "    esac\n";
 }
@@ -83,7 +95,7 @@ std::string fish_script(const CommandOutline& program) {
         "end\n";
     const auto add = [&](const std::string& after, const std::string& rest, const std::string& help) {
         text +=
-            fmt::format("complete -c shipshape -n \"__shipshape_after {}\" {} -d {}\n", after, rest, shell_word(help));
+            fmt::format("complete -c shipshape -n \"__shipshape_after {}\" {} -d {}\n", after, rest, shell_word(help, Quoting::posix));
     };
     for (const auto& [path, command] : all) {
         const std::string exactly = words(path) + R"( '\$')";
@@ -101,8 +113,30 @@ std::string fish_script(const CommandOutline& program) {
     return text;
 }
 
-enum class Shell : std::uint8_t { bash, zsh, fish };
-constexpr std::array<std::string_view, 3> shell_names{"bash", "zsh", "fish"};
+/// It offers nothing where a path is due, and PowerShell then completes that itself.
+std::string powershell_script(const CommandOutline& program) {
+    std::vector<std::pair<Words, const CommandOutline*>> all;
+    flatten_outline(program, {}, all);
+    std::string text =
+        "Register-ArgumentCompleter -Native -CommandName shipshape, shipshape.exe -ScriptBlock {\n"
+        "    param($current, $command, $cursor)\n"
+        "    $typed = @($command.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { \"$_\" })\n"
+        "    $named = ($typed | Select-Object -Skip 1) -join ' '\n"
+        "    $offers = switch -Wildcard -CaseSensitive (\"$named \") {\n";
+    for (const auto& [path, command] : std::views::reverse(all)) {
+        const Offers offers = offers_of(*command);
+        text += fmt::format("        '{}*' {{\n            ", path.empty() ? "" : words(path) + " ");
+        for (const FlagOutline* flag : offers.with_values)
+            text += fmt::format("if ($typed[-1] -cin '{}') {{ '{}' }}\n            else", fmt::join(flag->names, "', '"), words(flag->choices));
+        text += fmt::format("if ($current -like '-*') {{ '{}' }}\n            else {{ '{}' }}\n            break\n        }}\n",
+                            words(offers.flags), words(offers.bare));
+    }
+    return text + "    }\n    -split $offers | Where-Object { $_.StartsWith($current, 'Ordinal') }\n}\n";
+}
+
+enum class Shell : std::uint8_t { bash, zsh, fish, powershell };
+constexpr std::array<std::string_view, 4> shell_names{"bash", "zsh", "fish", "powershell"};
+constexpr std::array shell_scripts{bash_script, zsh_script, fish_script, powershell_script};
 
 }  // namespace
 
@@ -110,13 +144,11 @@ Action define_completion(Command& command) {
     const auto shell = std::make_shared<std::optional<Shell>>();
     command.describe("Print a script that completes commands and flags in a shell",
                      "  source <(shipshape completion bash)\n  shipshape completion fish > "
-                     "~/.config/fish/completions/shipshape.fish");
-    command.choice("SHELL", shell_names, *shell, "bash, zsh or fish");
+                     "~/.config/fish/completions/shipshape.fish\n  shipshape completion powershell | Out-String | Invoke-Expression");
+    command.choice("SHELL", shell_names, *shell, "bash, zsh, fish or powershell");
     return [shell, outline = command.program_outline()](bool json) {
-        if (!*shell) throw Error({"", "bad-usage", "no shell was named", "add bash, zsh or fish"});
-        const std::string script = (**shell == Shell::bash  ? bash_script
-                                    : **shell == Shell::zsh ? zsh_script
-                                                            : fish_script)(outline());
+        if (!*shell) throw Error({"", "bad-usage", "no shell was named", "add bash, zsh, fish or powershell"});
+        const std::string script = shell_scripts.at(static_cast<std::size_t>(**shell))(outline());
         print(json ? fmt::format("{{\"ok\": true, \"script\": {}}}\n", json_string(script)) : script);
         return Status::fine;
     };

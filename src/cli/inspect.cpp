@@ -3,12 +3,13 @@
 #include <memory>
 
 #include "cli/output.h"
+#include "cli/progress.h"
 
 namespace shipshape::cli {
 namespace {
 
 Status run_inspect(const std::string& source, bool lists_nodes, bool json) {
-    const InspectReport report = inspect(source, lists_nodes);
+    const InspectReport report = inspect(source, lists_nodes, progress_bar("Reading"));
     if (json) {
         const bool is_one_model =
             !std::filesystem::is_directory(source) && report.assets.size() == 1 && report.errors.empty();

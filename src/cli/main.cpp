@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
 
@@ -6,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "platform/system.h"
+#include "platform/console.h"
 
 namespace shipshape::cli {
 
@@ -116,7 +118,11 @@ Status run(int argc, char** argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-        if (error.get_exit_code() == 0) return app.exit(error) == 0 ? Status::fine : Status::bad_input;
+        if (std::ostringstream help; error.get_exit_code() == 0) {
+            app.exit(error, help);
+            print(help.str());
+            return Status::fine;
+        }
         std::string command;
         for (const CLI::App* named = &app; !named->get_subcommands().empty();) {
             named = named->get_subcommands()[0];
@@ -128,7 +134,7 @@ Status run(int argc, char** argv) {
             [&]() -> Status { throw Error({"", "bad-usage", error.what(), "see shipshape " + command + "--help"}); });
     }
     if (!request.action) {
-        std::cerr << app.help();
+        write_to(Standard::errors, app.help());
         return Status::bad_input;
     }
     return reporting_errors(request.json, [&] { return request.action(request.json); });
@@ -138,11 +144,6 @@ Status run(int argc, char** argv) {
 }  // namespace shipshape::cli
 
 int main(int argc, char** argv) {
-    using shipshape::cli::Status;
     shipshape::configure_process();
-    return static_cast<int>(shipshape::cli::reporting_errors(false, [&] {
-        const Status status = shipshape::cli::run(argc, argv);
-        if (!std::cout.flush()) shipshape::fail("standard output cannot be written", "free some disk space there");
-        return status;
-    }));
+    return static_cast<int>(shipshape::cli::reporting_errors(false, [&] { return shipshape::cli::run(argc, argv); }));
 }

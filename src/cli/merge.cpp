@@ -1,7 +1,6 @@
 #include "shipshape/merge.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <memory>
 
@@ -11,6 +10,8 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "formats/settings.h"
+#include "cli/values.h"
+#include "cli/progress.h"
 
 namespace shipshape::cli {
 namespace {
@@ -29,20 +30,11 @@ struct MergeFlags {
     std::vector<std::string> sockets;
 };
 
-/// Exactly `count` finite numbers, with commas between them.
-std::optional<std::vector<double>> parse_numbers(std::string_view text, std::size_t count) {
-    std::vector<double> numbers(count);
-    const char* at = text.begin();
-    for (double& number : numbers) {
-        if (&number != numbers.data()) {
-            if (at == text.end() || *at != ',') return std::nullopt;
-            ++at;
-        }
-        const auto [end, error] = std::from_chars(at, text.end(), number);
-        if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
-        at = end;
-    }
-    return at == text.end() ? std::optional(numbers) : std::nullopt;
+/// Exactly `count` numbers, with commas between them.
+std::optional<std::vector<double>> parse_numbers(const std::string& text, std::size_t count) {
+    std::optional<std::vector<double>> numbers;
+    attempt("", [&] { numbers = number_groups(text, "", {{count}}).front(); });
+    return numbers;
 }
 
 AddedSocket parse_socket(const std::string& text) {
@@ -84,6 +76,7 @@ MergeOptions options_of(const MergeFlags& flags) {
     options.placement.up = flags.up.value_or(Up::plus_y);
     if (!flags.turn.empty()) options.placement.turn_deg = parse_turn(flags.turn);
     options.output = flags.output;
+    options.on_progress = progress_bar("Reading");
     options.character = flags.character;
     options.placement.faces = flags.faces.value_or(Facing::plus_z);
     if (!flags.height.empty()) {

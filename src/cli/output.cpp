@@ -1,24 +1,28 @@
 #include "cli/output.h"
 
 #include <algorithm>
-#include <iostream>
 
 #include <fmt/format.h>
 
 #include "base/problem_json.h"
+#include "platform/console.h"
+#include "platform/system.h"
 
 namespace shipshape::cli {
 
 void print(std::string_view text) {
-    std::cout << text << std::flush;
+    if (!write_to(Standard::output, text)) fail("standard output cannot be written", "free some disk space there");
 }
 
 void print_note(std::string_view text) {
-    std::cerr << text << '\n';
+    write_to(Standard::errors, fmt::format("{}\n", text));
 }
 
 void print_problems(std::string_view label, const std::vector<Problem>& problems) {
-    for (const Problem& problem : problems) print_note(fmt::format("{}: {}", label, to_text(problem)));
+    static const bool has_colour = is_terminal(Standard::errors) && environment_variable("NO_COLOR").empty();
+    const char* colour = label == "error" ? "31" : label == "warning" ? "33" : "36";
+    const std::string shown = has_colour ? fmt::format("\033[1;{}m{}\033[0m", colour, label) : std::string(label);
+    for (const Problem& problem : problems) print_note(fmt::format("{}: {}", shown, to_text(problem)));
 }
 
 Status reporting_errors(bool json, const std::function<Status()>& work) {
@@ -26,7 +30,7 @@ Status reporting_errors(bool json, const std::function<Status()>& work) {
     const std::optional<Problem> error = attempt("", [&] { status = work(); });
     if (!error) return status;
     print_problems("error", {*error});
-    if (json) print(to_pretty_text({{"ok", false}, {"errors", to_json_list({*error})}}));
+    if (json) write_to(Standard::output, to_pretty_text({{"ok", false}, {"errors", to_json_list({*error})}}));
     return Status::bad_input;
 }
 

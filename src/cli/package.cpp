@@ -1,6 +1,5 @@
 #include "shipshape/package.h"
 
-#include <iostream>
 #include <memory>
 
 #include <fmt/format.h>
@@ -116,13 +115,12 @@ Status run_import(PackageFlags& flags, bool json) {
     options.confirm = [&](const PackageReport& report) {
         if (flags.yes) return true;
         is_shown = true;
-        std::cerr << pairing_text(report);
+        write_to(Standard::errors, pairing_text(report));
         print_problems("warning", report.warnings);
-        if (!input_is_terminal()) return false;
-        std::cerr << "Import it into " << printable(flags.package) << "? [y/N] " << std::flush;
-        std::string answer;
-        std::getline(std::cin, answer);
-        return lower_case(answer) == "y" || lower_case(answer) == "yes";
+        if (!is_terminal(Standard::input)) return false;
+        write_to(Standard::errors, "Import it into " + printable(flags.package) + "? [y/N] ");
+        const std::string answer = lower_case(read_line());
+        return answer == "y" || answer == "yes";
     };
     PackageReport report = package_import(options);
     if (!json && is_shown) report.warnings.clear();

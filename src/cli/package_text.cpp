@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "base/shell.h"
 
 namespace shipshape::cli {
 namespace {

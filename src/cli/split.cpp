@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/values.h"
+#include "base/shell.h"
 
 namespace shipshape::cli {
 namespace {

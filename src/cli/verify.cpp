@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "selftest/selftest.h"
+#include "cli/progress.h"
 
 namespace shipshape::cli {
 namespace {
@@ -94,6 +95,7 @@ Status run_verify(VerifyFlags& flags, bool json) {
     }
     flags.options.source = flags.source;
     flags.options.diff = flags.diff;
+    flags.options.on_progress = progress_bar("Verifying");
     VerifyReport report;
     // A report left from an earlier run must not stand for this one.
     if (const std::optional<Problem> error = attempt("", [&] { report = verify(flags.options); })) {

@@ -12,6 +12,7 @@
 #include "platform/threads.h"
 #include "verify/advice.h"
 #include "verify/checks.h"
+#include "base/progress.h"
 
 namespace shipshape {
 namespace {
@@ -207,13 +208,19 @@ InspectReport inspect(const std::filesystem::path& source) {
 }
 
 InspectReport inspect(const std::filesystem::path& source, bool lists_nodes) {
+    return inspect(source, lists_nodes, {});
+}
+
+InspectReport inspect(const std::filesystem::path& source, bool lists_nodes, const Progress::Listener& on_progress) {
     Library library;
     or_throw([&] { library = find_models(source); });
     std::vector<Inspection> found(library.sources.size());
     std::vector<std::optional<Problem>> errors(found.size());
+    Progress progress(on_progress, found.size());
     for_each_asset(found.size(), [&](std::size_t i) {
         errors[i] = attempt(library.sources[i].model.string(),
                             [&] { found[i] = inspect_source(library.sources[i], lists_nodes); });
+        progress.advance();
     });
     InspectReport report;
     for (std::size_t i = 0; i < found.size(); ++i) {

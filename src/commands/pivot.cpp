@@ -15,6 +15,7 @@
 #include "gltf/patch.h"
 #include "gltf/write.h"
 #include "verify/checks.h"
+#include "base/shell.h"
 
 namespace shipshape {
 namespace {

@@ -115,6 +115,7 @@ Problems edit_materials(Model& model, const std::vector<MaterialEdit>& edits, co
         }
         if (has_matched) continue;
         std::vector<std::string> names;
+        names.reserve(model.materials.size());
         for (const Material& material : model.materials) names.push_back(json_string(material.name));
         warnings.push_back({"", "unused-setting", "no material is called " + json_string(edit.glob),
                             "use one of " + some_of(names) + " in shipshape.json"});

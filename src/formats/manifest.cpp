@@ -9,6 +9,7 @@
 #include "base/field.h"
 #include "base/file_kind.h"
 #include "base/hash.h"
+#include "base/files.h"
 
 namespace shipshape {
 namespace {
@@ -23,9 +24,7 @@ std::string short_hash(ByteView bytes) {
 
 std::string read_path(const Field& field) {
     const std::string text = field.text();
-    const std::filesystem::path path(text);
-    if (text.empty() || path.is_absolute() || text.find('\0') != std::string::npos ||
-        std::ranges::find(path, "..") != path.end()) {
+    if (text.empty() || text.find('\0') != std::string::npos || leads_outside(text)) {
         field.refuse("must be a path inside the manifest's folder");
     }
     return text;

@@ -1,7 +1,6 @@
 #include "gltf/buffer_writer.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 #include <meshoptimizer.h>
@@ -43,10 +42,7 @@ std::size_t append_aligned(Bytes& buffer, ByteView bytes) {
 
 Json to_json_number(float value) {
     if (std::abs(value) < 1e9F && value == std::rint(value)) return static_cast<std::int64_t>(value);
-    const std::string text = fmt::format("{}", value);
-    double shortest = 0;
-    std::from_chars(text.data(), text.data() + text.size(), shortest);
-    return shortest;
+    return std::isfinite(value) ? from_json_text(fmt::format("{}", value)).get<double>() : value;
 }
 
 int BufferWriter::add(const Packed& packed, Use use, std::string_view kind, Json accessor) {

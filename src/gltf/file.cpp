@@ -4,8 +4,7 @@
 #include <charconv>
 #include <memory>
 
-#include <boost/archive/iterators/binary_from_base64.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
+#include <mbedtls/base64.h>
 #include <fmt/format.h>
 
 #include "base/error.h"
@@ -42,11 +41,11 @@ std::string percent_decoded(std::string_view text) {
 Bytes base64_decoded(std::string_view wrapped) {
     std::string text(wrapped);
     std::erase_if(text, [](unsigned char c) { return std::isspace(c) != 0; });
-    using namespace boost::archive::iterators;
-    Bytes bytes((text.find_last_not_of('=') + 1) * 6 / 8);
-    const transform_width<binary_from_base64<const char*>, 8, 6> decoded(text.data());
-    if (text.size() % 4 != 0 || attempt("", [&] { std::copy_n(decoded, bytes.size(), bytes.begin()); }))
+    Bytes bytes(text.size() / 4 * 3);
+    std::size_t size = 0;
+    if (text.size() % 4 != 0 || mbedtls_base64_decode(bytes.data(), bytes.size(), &size, bytes_of(text).data(), text.size()) != 0)
         fail("a data URI is truncated or is not valid base64", damaged_model_remedy);
+    bytes.resize(size);
     return bytes;
 }
 

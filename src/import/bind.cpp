@@ -11,6 +11,7 @@
 #include "contract/node_match.h"
 #include "edit/bind_pose.h"
 #include "model/pose.h"
+#include "base/shell.h"
 
 namespace shipshape {
 namespace {

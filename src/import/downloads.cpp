@@ -8,6 +8,8 @@
 #include "import/model_format.h"
 #include "import/zip.h"
 #include "platform/threads.h"
+#include "base/shell.h"
+#include "base/progress.h"
 
 namespace shipshape {
 namespace {
@@ -115,6 +117,7 @@ void DownloadFiles::add(const Path& source, const Path& root, const Path& output
             if (format_named(file) < format_named(best)) best = file;
         }
         std::vector<Path> files;
+        files.reserve(by_stem.size());
         for (const auto& [stem, file] : by_stem) files.push_back(file);
         std::ranges::sort(files);
         for (const Path& file : files) add(file, root, output, is_first_source);
@@ -148,12 +151,14 @@ std::vector<Download> read_downloads(const DownloadFiles& found, const MergeOpti
     const std::vector<DownloadFiles::File>& files = found.files();
     std::vector<Download> downloads(files.size());
     std::vector<CharacterClaim> candidates(files.size());
+    Progress progress(options.on_progress, files.size());
     // Each may hold its own copy of the mesh and textures, which is let go at once.
     parallel_for(files.size(), [&](std::size_t i) {
         Download& download = downloads[i] = read_rig(files[i], options, false);
         candidates[i] = weigh(download, files[i]);
         download.model = make_clip_file(download.model, std::move(download.model.clips));
         std::erase_if(download.warnings, [](const Problem& warning) { return warning.rule != "tracks-dropped"; });
+        progress.advance();
     });
     Problems warnings;
     const DownloadFiles::File chosen = options.character.empty() ? files[choose_character(candidates, files, warnings)]

@@ -37,6 +37,6 @@ private:
 };
 
 /// The character first, whole; then the other files in order, each with only its nodes, skins and clips.
-std::vector<Download> read_downloads(const DownloadFiles& files, const MergeOptions& options);
+std::vector<Download> read_downloads(const DownloadFiles& found, const MergeOptions& options);
 
 }  // namespace shipshape

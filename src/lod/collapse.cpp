@@ -2,7 +2,7 @@
 // units of a picture.
 #include "lod/collapse.h"
 
-#include <boost/container/static_vector.hpp>
+#include "base/inline_vector.h"
 
 #include "lod/sample_error.h"
 #include "platform/threads.h"
@@ -21,7 +21,7 @@ constexpr float impossible = std::numeric_limits<float>::infinity();
 constexpr std::uint32_t list_end = ~0U;
 
 template <class Item>
-using Few = boost::container::static_vector<Item, Fan::capacity>;
+using Few = InlineVector<Item, Fan::capacity>;
 
 /// Lists of numbers, each of which is in at most one.
 struct LinkedLists {
@@ -302,11 +302,11 @@ private:
         choice.is_stale = false;
         thread_local Star star;
         if (mesh_.is_locked[point] || !gather(point, star)) return;
-        boost::container::static_vector<std::pair<float, std::uint32_t>, 2 * Fan::capacity> neighbours;
+        InlineVector<std::pair<float, std::uint32_t>, 2 * Fan::capacity> neighbours;
         for (const std::uint32_t corner : star.corners) {
             for (const std::uint32_t to : state_.faces[corner / 3].points) {
                 if (to != point && std::ranges::count(neighbours, to, &std::pair<float, std::uint32_t>::second) == 0)
-                    neighbours.emplace_back(line_error(point, to), to);
+                    neighbours.push_back({line_error(point, to), to});
             }
         }
         std::ranges::sort(neighbours);

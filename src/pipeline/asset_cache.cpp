@@ -8,10 +8,14 @@ namespace shipshape {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, rule, message, remedy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, bytes, triangles, gpu_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AppearanceScore, psnr_db, worst_patch)
-// NOLINTNEXTLINE(misc-use-anonymous-namespace): argument-dependent lookup does not see into one.
+// NOLINTBEGIN(misc-use-anonymous-namespace): argument-dependent lookup does not see into one.
+static void to_json(Json& json, const std::optional<AppearanceScore>& score) {
+    if (score) to_json(json, *score);
+}
 static void from_json(const Json& json, std::optional<AppearanceScore>& score) {
     if (!json.is_null()) score = json.get<AppearanceScore>();
 }
+// NOLINTEND(misc-use-anonymous-namespace)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LodReport, tier, path, cost, triangle_target, stopped_short, error, appearance,
                                    rebaked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetReport, id, source, rungs, animations_bytes, sprite_bytes)

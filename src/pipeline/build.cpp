@@ -10,6 +10,7 @@
 #include "pipeline/publication.h"
 #include "platform/threads.h"
 #include "prepare/drawn.h"
+#include "base/shell.h"
 
 namespace shipshape {
 namespace {
@@ -81,11 +82,16 @@ void refuse_bad_shard(const Shard& shard, const Cache& cache) {
                      "name a shared one with --cache, and leave out --no-cache and --check"});
 }
 
-/// Warnings come from a cache that does not know where the source folder is.
+/// Warnings come from a cache that does not know where the source folder is, and that another system may have filled.
 Problems with_real_paths(Problems warnings, const Source& source) {
-    for (Problem& warning : warnings)
-        warning.remedy = replaced(warning.remedy, "shipshape pivot " + shell_word(source.relative),
-                                  "shipshape pivot " + shell_word(source.model.string()));
+    for (Problem& warning : warnings) {
+        const std::string cached = warning.remedy;
+        for (const Quoting quoting : {Quoting::posix, Quoting::windows}) {
+            const std::string command = "shipshape pivot " + shell_word(source.relative, quoting);
+            if (cached.find(command) != std::string::npos)
+                warning.remedy = replaced(cached, command, "shipshape pivot " + shell_word(source.model.string()));
+        }
+    }
     return warnings;
 }
 

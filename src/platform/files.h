@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <system_error>
@@ -25,6 +26,9 @@ std::error_code read_at(const Path& path, std::uint64_t offset, std::span<std::u
 /// Fails if the file exists.
 std::error_code write_new_file(const Path& path, std::span<const std::uint8_t> bytes, Durability durability);
 
+/// Gives a file the name of another, in one step.
+std::error_code replace_file(const Path& from, const Path& to);
+
 /// What the file system knows of a file without reading it. Times are since the Unix epoch.
 struct FileStatus {
     std::uint64_t size = 0;
@@ -38,18 +42,10 @@ std::optional<FileStatus> file_status(const Path& path);
 /// Swaps two folders in one step. False where the file system cannot.
 bool exchange_folders(const Path& a, const Path& b);
 
-/// Keeps other processes that lock the same folder waiting. The system releases it on a crash.
-class SystemLock {
-public:
-    SystemLock() = default;
-    SystemLock(const SystemLock&) = delete;
-    SystemLock& operator=(const SystemLock&) = delete;
-    ~SystemLock();
+/// Held for as long as it is kept. The system releases it on a crash.
+using SystemLock = std::shared_ptr<void>;
 
-    std::error_code acquire(const Path& folder);
-
-private:
-    int descriptor_ = -1;
-};
+/// Waits until no other process has locked the same folder.
+std::error_code lock_folder(const Path& folder, SystemLock& lock);
 
 }  // namespace shipshape

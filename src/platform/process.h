@@ -19,11 +19,13 @@ struct Invocation {
     const std::atomic<bool>* is_unwanted = nullptr;  ///< Once this is set, the child is ended.
 };
 
+constexpr std::size_t most_process_output = 64'000'000;
+
 enum class Ending : std::uint8_t { succeeded, failed, crashed, timed_out, unwanted, not_started };
 
 struct ProcessResult {
     Ending ending = Ending::not_started;
-    std::string output;  ///< Standard output and error together, up to 64 MB; or why it did not start.
+    std::string output;  ///< Standard output and error together, up to the limit; or why it did not start.
 };
 
 ProcessResult run_process(const Invocation& invocation);

@@ -1,15 +1,16 @@
 #include "platform/temporary_folder.h"
 
-#include <cerrno>
-#include <cstdlib>
+#include <fmt/format.h>
 
 namespace shipshape {
 
 TemporaryFolder::TemporaryFolder(const Path& parent, const std::string& stem) {
-    std::string name = (parent / (stem + "-XXXXXX")).string();
-    if (mkdtemp(name.data()) == nullptr)
-        throw std::filesystem::filesystem_error("", name, {errno, std::generic_category()});
-    path_ = name;
+    do {
+        path_ = parent / fmt::format("{}-{:08x}", stem, random_bits());
+    } while (!std::filesystem::create_directory(path_));
+    // Some file systems have no permissions.
+    std::error_code ignored;
+    std::filesystem::permissions(path_, std::filesystem::perms::owner_all, ignored);
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "platform/files.h"
+#include "platform/system.h"
 
 namespace shipshape {
 
 /// A new folder, by default in the system's temporary one, removed with all in it when this goes.
 class TemporaryFolder {
 public:
-    explicit TemporaryFolder(const Path& parent = std::filesystem::temp_directory_path(),
+    explicit TemporaryFolder(const Path& parent = temporary_root(),
                              const std::string& stem = "shipshape");
     TemporaryFolder(const TemporaryFolder&) = delete;
     TemporaryFolder& operator=(const TemporaryFolder&) = delete;

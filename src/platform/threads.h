@@ -9,8 +9,8 @@
 namespace shipshape {
 
 /// Calls `work(0)` to `work(count - 1)` on the shared pool. When several throw, the lowest index's exception is the
-/// one that leaves, so that messages do not depend on the thread count. A thread that waits here takes up other work
-/// of the same asset, so it must hold no lock.
+/// one that leaves, so that messages do not depend on the thread count. A thread that waits here helps only with what
+/// these calls have begun, so it may hold a lock.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
 /// The same for many small calls, which a thread takes in runs of `length`.
@@ -32,9 +32,6 @@ void for_each_asset(std::size_t count, const std::function<void(std::size_t)>& w
 /// Calls `work(0)` to `work(count - 1)` on many more threads than there are cores, for work that waits on a network.
 /// After an exception no more is begun, and the first is rethrown.
 void for_each_concurrently(std::size_t count, const std::function<void(std::size_t)>& work);
-
-/// Runs `work` so that a thread which waits inside it takes up nothing else, and may therefore hold a lock.
-void run_isolated(const std::function<void()>& work);
 
 /// Runs `work` with at most `threads` threads in the pool; 0 means every core.
 void with_threads(int threads, const std::function<void()>& work);

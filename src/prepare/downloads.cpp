@@ -4,6 +4,7 @@
 #include "gltf/survey.h"
 #include "import/clip_titles.h"
 #include "import/model_format.h"
+#include "base/shell.h"
 
 namespace shipshape {
 namespace {

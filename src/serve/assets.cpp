@@ -8,6 +8,7 @@
 #include "serve/routes.h"
 #include "sprite/bake.h"
 #include "verify/release.h"
+#include "base/shell.h"
 
 namespace shipshape::routes {
 namespace {

@@ -20,8 +20,7 @@ Problem outside(const std::string& file, const Path& folder) {
 
 Path path_inside(const Path& folder, const std::string& relative) {
     const Path below(relative);
-    const bool is_plain = !relative.empty() && relative.find('\0') == std::string::npos && below.is_relative() &&
-                          std::ranges::find(below, "..") == below.end();
+    const bool is_plain = !relative.empty() && relative.find('\0') == std::string::npos && !leads_outside(below);
     if (!is_plain || !is_inside(folder / below, folder)) throw Error(outside(relative, folder));
     return folder / below;
 }

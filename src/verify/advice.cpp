@@ -10,6 +10,7 @@
 #include "edit/extras.h"
 #include "geometry/weld.h"
 #include "image/image.h"
+#include "base/shell.h"
 
 namespace shipshape {
 namespace {

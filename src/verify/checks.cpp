@@ -9,6 +9,7 @@
 #include "platform/threads.h"
 #include "verify/appearance_rule.h"
 #include "verify/rules.h"
+#include "base/shell.h"
 
 namespace shipshape {
 namespace {

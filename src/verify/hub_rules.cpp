@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "verify/rules.h"
+#include "base/shell.h"
 
 namespace shipshape {
 

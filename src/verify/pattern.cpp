@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include "base/files.h"
 
 namespace shipshape {
 namespace {
@@ -21,7 +22,7 @@ std::string fill(const std::string& pattern, const Source& source, int tier) {
 
 void check_pattern(const std::string& pattern, std::size_t asset_count) {
     const Path path = fill(pattern, {.id = "a", .relative = "a"}, 1);
-    if (path.is_absolute() || std::ranges::find(path, "..") != path.end()) {
+    if (leads_outside(path)) {
         fail("the pattern " + pattern + " leaves the shipped folder", "write it as a path inside that folder");
     }
     if (asset_count > 1 && path == fill(pattern, {.id = "b", .relative = "b"}, 1)) {

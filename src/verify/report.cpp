@@ -21,15 +21,15 @@ std::string xml_safe(const std::string& text) {
 
 void add_problem(pugi::xml_node test, const char* element, const Problem& problem) {
     pugi::xml_node node = test.append_child(element);
-    node.append_attribute("type") = xml_safe(problem.rule);
-    node.append_attribute("message") = xml_safe(problem.message);
-    node.text() = xml_safe(problem.file + ": " + problem.message) + "\n  fix: " + xml_safe(problem.remedy);
+    node.append_attribute("type") = xml_safe(problem.rule).c_str();
+    node.append_attribute("message") = xml_safe(problem.message).c_str();
+    node.text() = (xml_safe(problem.file + ": " + problem.message) + "\n  fix: " + xml_safe(problem.remedy)).c_str();
 }
 
 pugi::xml_node add_test(pugi::xml_node suite, const std::string& group, const std::string& name) {
     pugi::xml_node test = suite.append_child("testcase");
-    test.append_attribute("classname") = xml_safe(group.empty() ? "shipshape" : group);
-    test.append_attribute("name") = xml_safe(name);
+    test.append_attribute("classname") = xml_safe(group.empty() ? "shipshape" : group).c_str();
+    test.append_attribute("name") = xml_safe(name).c_str();
     return test;
 }
 
@@ -37,7 +37,7 @@ void add_warnings(pugi::xml_node parent, const Problems& warnings) {
     std::string text;
     for (const Problem& warning : warnings)
         text += xml_safe("warning: " + warning.file + ": " + warning.message) + "\n";
-    if (!text.empty()) parent.append_child("system-err").text() = text;
+    if (!text.empty()) parent.append_child("system-err").text() = text.c_str();
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "verify/http_store.h"
 #include "verify/pattern.h"
 #include "verify/release.h"
+#include "base/progress.h"
 
 namespace shipshape {
 namespace {
@@ -25,7 +26,8 @@ Path diff_stem(const VerifyOptions& options, const Source& source) {
 }
 
 /// Prepares each source, and has `judge` compare it with what was shipped.
-VerifyReport judge_each(const std::vector<Source>& sources, bool deep, const Judge& judge) {
+VerifyReport judge_each(const std::vector<Source>& sources, const VerifyOptions& options, const Judge& judge) {
+    Progress progress(options.on_progress, sources.size());
     std::vector<VerifyReport> reports(sources.size());
     for_each_asset(sources.size(), [&](std::size_t i) {
         const Source& source = sources[i];
@@ -34,12 +36,13 @@ VerifyReport judge_each(const std::vector<Source>& sources, bool deep, const Jud
             const SourceFiles files = open_source(source);
             const Master master = prepare(source, files);
             verdicts = judge(i, files, master);
-            FileVerdict own = judge_source(master, source.model.string(), deep);
+            FileVerdict own = judge_source(master, source.model.string(), options.deep);
             add_problems(own.warnings, loaded_pivot_advice(master, source.model.string()), own.file);
             if (!own.failures.empty() || !own.warnings.empty()) verdicts.insert(verdicts.begin(), std::move(own));
         });
         if (error) reports[i].errors.push_back(*error);
         for (FileVerdict& verdict : verdicts) verdict.asset = source.id;
+        progress.advance();
     });
     VerifyReport all;
     for (const VerifyReport& report : reports) {
@@ -83,7 +86,7 @@ VerifyReport verify_release(const Library& library, Store& store, const VerifyOp
     if (!options.deep) store.prefetch(wanted);
 
     VerifyReport report =
-        judge_each(sources, options.deep, [&](std::size_t i, const SourceFiles& files, const Master& master) {
+        judge_each(sources, options, [&](std::size_t i, const SourceFiles& files, const Master& master) {
             auto listed = manifest.assets.find(sources[i].id);
             // One model of a library has another id there than it has alone.
             if (!is_folder && listed == manifest.assets.end()) {
@@ -135,7 +138,7 @@ VerifyReport verify_guessed(const std::vector<Source>& sources, const std::vecto
     if (!deep) store.prefetch(wanted);
     std::atomic<bool> skipped_clips = false;
     VerifyReport report =
-        judge_each(sources, deep, [&](std::size_t i, const SourceFiles& /*files*/, const Master& master) {
+        judge_each(sources, options, [&](std::size_t i, const SourceFiles& /*files*/, const Master& master) {
             BuildOutput output{
                 .deep = deep, .source_path = sources[i].model.string(), .diff_stem = diff_stem(options, sources[i])};
             for (const PatternFile& lod : guesses[i].lods)
@@ -206,7 +209,7 @@ VerifyReport verify_local_file(const Source& source, const VerifyOptions& option
     });
     const bool is_ours = !output.lods.front().loaded->model.source_hash.empty();
     const ManifestAsset listed = is_ours ? complete_from_manifest(path, output) : ManifestAsset();
-    VerifyReport report = judge_each({source}, options.deep,
+    VerifyReport report = judge_each({source}, options,
                                      [&](std::size_t /*index*/, const SourceFiles& /*files*/, const Master& master) {
                                          run_checks_flattened(master, keep_list_of(listed, master), output);
                                          return verdicts_of(output);

@@ -93,6 +93,11 @@ TEST_F(CommandLine, ProgressIsDrawnOnlyOnATerminalAndThenWiped) {
     EXPECT_THAT(run(space, {"build", "src", "-o", "out"}).err, Not(HasSubstr("Building")));
 }
 
+TEST_F(CommandLine, ErrorsAreColouredOnlyOnATerminal) {
+    EXPECT_THAT(run(space, {"inspect", "nowhere"}, {.terminal = true}).err, HasSubstr("\033[1;31merror\033[0m: nowhere"));
+    EXPECT_THAT(run(space, {"inspect", "nowhere"}).err, testing::StartsWith("error: nowhere"));
+}
+
 TEST_F(CommandLine, ControlCharactersInNamesStayText) {
     const std::string name = "\033[2J\a\r\u009B31m";
     Model model = worm();

@@ -147,4 +147,4 @@ func scene():
 	var unit = spawn(given.id)
 	await wait(0.05)
 	var hit = cast(Vector3(2, 50, 22), Vector3(2, -1, 22))
-	return {"unit": placed(unit), "roof": hit.position.y if hit else null}
+	return {"unit": placed(unit), "roof": roundi(hit.position.y) if hit else null}

@@ -115,12 +115,13 @@ describe('the archive', { skip: withoutBuiltTree }, () => {
 
   it('has a licence for each library, for the headers compiled in, and for three.js', () => {
     const index = readFileSync(join(share, 'licences/README.md'), 'utf8');
-    for (const library of readdirSync(join(prefix, 'lib/shipshape'))) assert.ok(index.includes(library), library);
+    for (const library of readdirSync(join(prefix, 'lib/shipshape'))) assert.ok(library.endsWith('.a') || index.includes(library), library);
+    assert.doesNotMatch(index, /LGPL/);
     for (const [file, words] of [
-      ['basis-universal/LICENSE', 'Apache License'],
+      ['basisu/LICENSE', 'Apache License'],
       ['eigen/COPYING.MPL2', 'Mozilla Public License'],
-      ['cpp-httplib/LICENSE', 'yhirose'],
-      ['pugixml/LICENSE', 'Permission is hereby granted'],
+      ['httplib/LICENSE', 'yhirose'],
+      ['pugixml/LICENSE.md', 'Permission is hereby granted'],
       ['libstdcxx/GPL-3.0.txt', 'GNU GENERAL PUBLIC LICENSE'],
       ['npm/three/LICENSE', 'three.js authors'],
     ])

@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { describe, it } from 'node:test';
 
-import { basisuComponent } from '../../scripts/archive/basisu.ts';
 import { condaComponents } from '../../scripts/archive/conda.ts';
 import { writeNotices } from '../../scripts/archive/notices.ts';
 import { bundledFiles, npmComponents } from '../../scripts/archive/npm.ts';
+import { sourceComponents } from '../../scripts/archive/sources.ts';
 import { checkout } from '../js/locations.ts';
 import { scratchFolder } from '../js/run-folder.ts';
 
@@ -24,7 +24,7 @@ function folderOf(files: Record<string, string>): string {
 
 /** An environment with the one package `oak`, whose folder in the cache holds `cached`. */
 function environment(license: string, cached: Record<string, string>): string {
-  const files = ['lib/liboak.so.1', 'include/oak/oak.h'];
+  const files = ['lib/liboak.so.1'];
   const record = { name: 'oak', version: '1.2', license, files, link: { source: folderOf(cached) } };
   return folderOf({ 'conda-meta/oak-1.2-0.json': JSON.stringify(record) });
 }
@@ -32,33 +32,37 @@ function environment(license: string, cached: Record<string, string>): string {
 describe('the licences of conda packages', () => {
   const terms = { 'info/licenses/COPYING': grant };
 
-  it('are found by a library or by a header, and left out when neither is used', () => {
+  it('are found by a library, and left out when none is used', () => {
     const env = environment('MIT', terms);
-    assert.equal(condaComponents(env, ['liboak.so.1'], [])[0].texts.COPYING.toString(), grant);
-    assert.equal(condaComponents(env, [], ['vector', 'oak/oak.h'])[0].name, 'oak');
-    assert.deepEqual(condaComponents(env, [], ['vector']), []);
+    assert.equal(condaComponents(env, ['liboak.so.1'])[0].texts.COPYING.toString(), grant);
+    assert.deepEqual(condaComponents(env, []), []);
   });
 
   it('come with the recipe when they are copyleft', () => {
     const env = environment('LGPL-2.1-only', { ...terms, 'info/recipe/meta.yaml': 'source' });
     const notices = scratchFolder('notices');
-    writeNotices(notices, condaComponents(env, ['liboak.so.1'], []));
+    writeNotices(notices, condaComponents(env, ['liboak.so.1']));
     assert.equal(readFileSync(join(notices, 'oak/recipe/meta.yaml'), 'utf8'), 'source');
     assert.match(readFileSync(join(notices, 'README.md'), 'utf8'), /\[oak\].* 1\.2 .* LGPL-2\.1-only .* liboak\.so\.1/);
   });
 
   it('stop the packaging when the text is missing or only points to one, or no package owns a library', () => {
     for (const env of [environment('MIT', {}), environment('MIT', { 'info/licenses/README': 'See LICENSE.' })])
-      assert.throws(() => condaComponents(env, ['liboak.so.1'], []), /oak has no licence text/);
-    assert.throws(() => condaComponents(environment('MIT', terms), ['libelm.so.2'], []), /libelm.so.2 belongs to no/);
+      assert.throws(() => condaComponents(env, ['liboak.so.1']), /oak has no licence text/);
+    assert.throws(() => condaComponents(environment('MIT', terms), ['libelm.so.2']), /libelm.so.2 belongs to no/);
   });
 });
 
-describe('the licence of Basis Universal', () => {
-  it('stops the packaging when it, or that of code inside it, is missing', () => {
-    assert.throws(() => basisuComponent(folderOf({ version: '2.00' })), /no licence text/);
-    const files = { version: '2.00', LICENSE: grant, 'include/basisu/encoder/3rdparty/elm.h': '// A tree.\n' };
-    assert.throws(() => basisuComponent(folderOf(files)), /elm.h, in Basis Universal, states no licence/);
+describe('the licences of libraries that are compiled in', () => {
+  const pin = { 'basisu/.pinned-0': 'basis-universal_2.0.orig.tar.gz' };
+  const components = (files: Record<string, string>) =>
+    sourceComponents(folderOf({ ...pin, ...files }), [{ name: 'basisu', licence: 'Apache-2.0' }]);
+
+  it('stop the packaging when one, or that of code inside it, is missing', () => {
+    assert.equal(components({ 'basisu/LICENSE': grant })[0].version, '2.0');
+    assert.throws(() => writeNotices(scratchFolder('notices'), components({})), /no licence was found for basisu/);
+    const files = { 'basisu/LICENSE': grant, 'basisu/encoder/3rdparty/elm.h': '// A tree.\n' };
+    assert.throws(() => components(files), /elm.h states no licence/);
   });
 });
 

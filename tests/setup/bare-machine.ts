@@ -47,8 +47,6 @@ export async function bareMachine(test: TestContext, files: Record<string, strin
     HOME: home,
     PATH: bin,
     MICROMAMBA_RELEASES_URL: `${origin}/micromamba`,
-    GODOT_SOURCE_URL: `${origin}/godot`,
-    BASISU_RELEASES_URL: `${origin}/basisu`,
   };
   const run = (script: string, ...args: string[]) =>
     new Promise<{ status: number; stderr: string }>((done) => {

@@ -2,7 +2,7 @@
 
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
-#include <openssl/evp.h>
+#include <mbedtls/base64.h>
 
 #include "gltf/glb.h"
 #include "gltf/vocabulary.h"
@@ -18,7 +18,9 @@ std::string Document::glb() const {
 
 std::string Document::gltf() const {
     Bytes base64((binary.size() * 2) + 4);
-    base64.resize(EVP_EncodeBlock(base64.data(), binary.data(), static_cast<int>(binary.size())));
+    std::size_t size = 0;
+    mbedtls_base64_encode(base64.data(), base64.size(), &size, binary.data(), binary.size());
+    base64.resize(size);
     Json whole = json;
     whole["buffers"][0]["uri"] = "data:application/octet-stream;base64," + std::string(text_of(base64));
     return whole.dump();

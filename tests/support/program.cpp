@@ -54,7 +54,9 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 }
 
 Program::Program(const Workspace& space, std::vector<std::string> arguments, const Surroundings& surroundings) {
-    arguments.insert(arguments.begin(), SHIPSHAPE_PROGRAM);
+    // The tests of a release name another, which runs under an emulator or Node.js, and so cannot be held to the caps.
+    const char* other = std::getenv("SHIPSHAPE_RELEASED_LAUNCHER");
+    arguments.insert(arguments.begin(), other != nullptr ? other : SHIPSHAPE_PROGRAM);
     // Each thread would otherwise reserve address space for an arena of its own, and the cap would depend on the cores.
     std::vector<std::string> environment{"XDG_CACHE_HOME=" + (space.root / "cache").string(), "MALLOC_ARENA_MAX=2"};
     const std::vector<char*> argv = to_pointers(arguments);
@@ -63,8 +65,8 @@ Program::Program(const Workspace& space, std::vector<std::string> arguments, con
     const std::array err = open_stream(surroundings.terminal);
     process_ = fork();
     if (process_ == 0) {
-        if (!is_sanitized) cap(RLIMIT_AS, surroundings.memory_bytes);
-        cap(RLIMIT_CPU, surroundings.cpu_s * (is_sanitized ? 10 : 1));
+        if (!is_sanitized && other == nullptr) cap(RLIMIT_AS, surroundings.memory_bytes);
+        if (other == nullptr) cap(RLIMIT_CPU, surroundings.cpu_s * (is_sanitized ? 10 : 1));
         cap(RLIMIT_CORE, 0);
         if (surroundings.file_bytes) cap(RLIMIT_FSIZE, *surroundings.file_bytes);
         dup2(out[1], STDOUT_FILENO);

@@ -1,0 +1,26 @@
+# How the program is linked on each system.
+if(LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # The linker keeps the first copy of a template that it meets, which must be the library's optimised one.
+  target_link_options(shipshape_cli PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:shipshape>,--no-whole-archive")
+endif()
+
+if(SHIPSHAPE_RELEASE)
+  # Objects, unlike an archive, always win over the system's own functions of these names.
+  file(GLOB maths "${SHIPSHAPE_LIBRARIES_DIR}/maths/*")
+  target_link_libraries(shipshape_cli PRIVATE ${maths})
+  if(NOT EMSCRIPTEN)
+    target_link_options(shipshape_cli PRIVATE -s $<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip,LINKER:--gc-sections>)
+  endif()
+endif()
+
+if(WIN32)
+  enable_language(RC)
+  target_sources(shipshape_cli PRIVATE src/cli/windows.rc)
+  target_link_options(shipshape_cli PRIVATE LINKER:--stack,8388608)
+elseif(EMSCRIPTEN)
+  set_target_properties(shipshape_cli PROPERTIES SUFFIX .cjs LINK_DEPENDS ${PROJECT_SOURCE_DIR}/npm/bindings.js)
+  # At -O2 it would ask binaryen for more than the version that it comes with can do.
+  target_link_options(shipshape_cli PRIVATE ${shipshape_processor_flags} -O1 -Wl,--strip-all -Wno-pthreads-mem-growth
+    --js-library=${PROJECT_SOURCE_DIR}/npm/bindings.js -sENVIRONMENT=node -sMODULARIZE -sNODERAWFS -sPROXY_TO_PTHREAD
+    -sEXIT_RUNTIME -sASSERTIONS=0 -sMALLOC=mimalloc -sSTACK_SIZE=4MB -sINITIAL_MEMORY=128MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB)
+endif()

@@ -1,0 +1,26 @@
+# Builds for the system that the variable ZIG_TARGET names, with the launchers that scripts/setup/cross.sh writes.
+string(REGEX MATCH "^([^-]+)-([a-z]+)" matched "$ENV{ZIG_TARGET}")
+set(CMAKE_SYSTEM_PROCESSOR ${CMAKE_MATCH_1})
+if(CMAKE_MATCH_2 STREQUAL windows)
+  set(CMAKE_SYSTEM_NAME Windows)
+elseif(CMAKE_MATCH_2 STREQUAL macos)
+  set(CMAKE_SYSTEM_NAME Darwin)
+else()
+  set(CMAKE_SYSTEM_NAME Linux)
+endif()
+
+cmake_path(SET launchers NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../.deps/cross/launchers")
+set(CMAKE_C_COMPILER "${launchers}/cc")
+set(CMAKE_CXX_COMPILER "${launchers}/c++")
+set(CMAKE_AR "${launchers}/ar" CACHE FILEPATH "")
+set(CMAKE_RANLIB "${launchers}/ranlib" CACHE FILEPATH "")
+set(CMAKE_RC_COMPILER "${launchers}/rc")
+set(CMAKE_INSTALL_NAME_TOOL false CACHE FILEPATH "")
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
+
+# Nothing of this machine's may be linked.
+set(CMAKE_FIND_ROOT_PATH "${launchers}")
+foreach(kind LIBRARY INCLUDE PACKAGE)
+  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
