@@ -4,13 +4,13 @@ if(LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   target_link_options(shipshape_cli PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:shipshape>,--no-whole-archive")
 endif()
 
-if(SHIPSHAPE_RELEASE)
-  # Objects, unlike an archive, always win over the system's own functions of these names.
-  file(GLOB maths "${SHIPSHAPE_LIBRARIES_DIR}/maths/*")
-  target_link_libraries(shipshape_cli PRIVATE ${maths})
-  if(NOT EMSCRIPTEN)
-    target_link_options(shipshape_cli PRIVATE -s $<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip,LINKER:--gc-sections>)
-  endif()
+# Objects, unlike an archive, always win over the system's own functions of these names. A library may not do that to
+# the program that it is linked into.
+file(GLOB shipshape_maths "${SHIPSHAPE_LIBRARIES_DIR}/maths/*")
+target_link_libraries(shipshape_cli PRIVATE ${shipshape_maths})
+
+if(SHIPSHAPE_RELEASE AND NOT EMSCRIPTEN)
+  target_link_options(shipshape_cli PRIVATE -s $<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip,LINKER:--gc-sections>)
 endif()
 
 if(WIN32)

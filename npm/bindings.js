@@ -1,11 +1,11 @@
 // Linked into the WebAssembly module by Emscripten. `Module.host` and `Module.paths` come from src/cli.ts.
-/* global addToLibrary, ERRNO_CODES, FS, installPaths, Module, stringToNewUTF8, SYSCALLS, UTF8ToString, wasmMemory */
+/* global _sem_post, addToLibrary, ERRNO_CODES, FS, installPaths, Module, stringToNewUTF8, SYSCALLS, UTF8ToString, wasmMemory */
 addToLibrary({
-  // It runs on the main thread, which is otherwise idle, while the thread that called it waits for `answer`.
+  // It runs on the main thread, which is otherwise idle, while the thread that called it waits.
   shipshape_host__proxy: 'async',
-  shipshape_host__sig: 'vppppp',
-  shipshape_host__deps: ['$ERRNO_CODES', '$stringToNewUTF8', '$installPaths'],
-  shipshape_host: (name, text, bytes, size, answer) => {
+  shipshape_host__sig: 'vpppppp',
+  shipshape_host__deps: ['$ERRNO_CODES', '$stringToNewUTF8', '$installPaths', 'sem_post'],
+  shipshape_host: (name, text, bytes, size, answer, answered) => {
     const lent = new Uint8Array(wasmMemory.buffer, bytes, size);
     Promise.resolve(UTF8ToString(name))
       .then((key) => Module.host[key](JSON.parse(UTF8ToString(text)), lent))
@@ -15,27 +15,25 @@ addToLibrary({
       })
       .then((result) => {
         const pointer = stringToNewUTF8(JSON.stringify(result ?? null));
-        const cell = new Int32Array(wasmMemory.buffer, answer, 1);
-        Atomics.store(cell, 0, pointer);
-        Atomics.notify(cell, 0);
+        new Uint32Array(wasmMemory.buffer, answer, 1)[0] = pointer;
+        _sem_post(answered);
       });
   },
 
   // Emscripten gives std::filesystem's calls to Node.js. These make them right on Windows, and beside other writers.
   $installPaths__deps: ['$ERRNO_CODES', '$FS', '$NODERAWFS', '$SYSCALLS'],
   $installPaths__postset: 'if (Module.paths) installPaths(Module.paths);',
-  $installPaths: ({ toHost, toGuest }) => {
+  $installPaths: (paths) => {
+    const { toHost, toGuest } = paths;
     const { cwd, lookupNode, readlink } = FS;
     // A code that it did not know would pass for success.
     ERRNO_CODES.UNKNOWN = ERRNO_CODES.EIO;
     FS.cwd = () => toGuest(cwd());
-    SYSCALLS.calculateAt = (folder, path, allowsEmpty) => {
-      if (!path && !allowsEmpty) throw new FS.ErrnoError(ERRNO_CODES.ENOENT);
-      if (path.startsWith('/')) return toHost(path);
-      const workingFolder = -100;
-      const start = folder === workingFolder ? FS.cwd() : toGuest(SYSCALLS.getStreamFromFD(folder).path);
-      return toHost(path ? `${start}/${path}` : start);
-    };
+    const { calculateAt, getStr } = SYSCALLS;
+    const workingFolder = -100;
+    SYSCALLS.getStr = (pointer) => toHost(getStr(pointer));
+    SYSCALLS.calculateAt = (folder, path, allowsEmpty) =>
+      folder === workingFolder && path ? path : calculateAt(folder, path, allowsEmpty);
     FS.readlink = (path) => {
       if (!FS.isLink(FS.lstat(path).mode)) throw new FS.ErrnoError(ERRNO_CODES.EINVAL);
       return toGuest(readlink(path));

@@ -7,7 +7,7 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 shipshape_batch(test_sources 100000)
 add_executable(shipshape_tests ${test_sources})
 target_include_directories(shipshape_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(shipshape_tests PRIVATE shipshape shipshape_libraries ${draco_encoder} miniz::miniz GTest::gmock_main)
+target_link_libraries(shipshape_tests PRIVATE shipshape shipshape_libraries ${draco_encoder} ${shipshape_maths} miniz::miniz GTest::gmock_main)
 target_compile_definitions(shipshape_tests PRIVATE
   SHIPSHAPE_PROGRAM="$<TARGET_FILE:shipshape_cli>" SHIPSHAPE_ROOT="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library; compiling them optimised would take longer than it saves.

@@ -105,7 +105,9 @@ export function verify({ source, shipped, ...options }: VerifyOptions): Promise<
 /** A single model is listed by its file's name, less the extension. */
 export async function inspect({ source, ...options }: InspectOptions): Promise<InspectReport> {
   const found = await run<object>('inspect', [source], options);
-  return 'assets' in found ? (found as InspectReport) : { assets: { [parse(source).name]: found as Inspection }, errors: [] };
+  return 'assets' in found
+    ? (found as InspectReport)
+    : { assets: { [parse(source).name]: found as Inspection }, errors: [] };
 }
 
 export function merge({ source, output, ...options }: MergeOptions): Promise<MergeReport> {
@@ -117,18 +119,25 @@ export function merge({ source, output, ...options }: MergeOptions): Promise<Mer
  * Builds the file `name` of `sources`, whose other files are what goes with it: a `.bin`, textures, `shipshape.json`.
  * Gives `manifest.json` and all that it names.
  */
-export function buildModel(name: string, sources: Files, options: ModelOptions = {}): Promise<{ files: Files; report: BuildReport }> {
-  const refusal = (file: string, message: string, remedy: string): Error => new ShipshapeError({ file, rule: 'bad-usage', message, remedy });
+export function buildModel(
+  name: string,
+  sources: Files,
+  options: ModelOptions = {},
+): Promise<{ files: Files; report: BuildReport }> {
+  const refusal = (file: string, message: string, remedy: string): Error =>
+    new ShipshapeError({ file, rule: 'bad-usage', message, remedy });
   return inTemporaryFolder(async (folder) => {
     if (!Object.hasOwn(sources, name)) throw refusal(name, 'it is not among the sources', 'name one of them');
     const [cwd, output] = [join(folder, 'sources'), join(folder, 'built')];
     for (const [path, bytes] of Object.entries(sources)) {
       const file = resolve(cwd, path);
-      if (!file.startsWith(cwd + sep)) throw refusal(path, 'it is not a path inside a folder', 'leave out any root and ..');
+      if (!file.startsWith(cwd + sep))
+        throw refusal(path, 'it is not a path inside a folder', 'leave out any root and ..');
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, bytes);
     }
-    const cache = options.cache && !options.cache.includes('://') ? resolve(options.cwd ?? '', options.cache) : options.cache;
+    const cache =
+      options.cache && !options.cache.includes('://') ? resolve(options.cwd ?? '', options.cache) : options.cache;
     const report = await build({ ...options, source: name, output, cache, cwd });
     if (report.errors.length) throw new ShipshapeError(report.errors[0]);
     return { files: await readFolder(output), report };

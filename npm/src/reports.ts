@@ -105,8 +105,7 @@ export interface InspectReport {
 }
 
 export type MergedClip = { file: string; source: string; state?: string; speed?: number } & (
-  | { kept: true; name: string; retargeted: boolean }
-  | { kept: false; reason: string }
+  { kept: true; name: string; retargeted: boolean } | { kept: false; reason: string }
 );
 
 export interface MergeReport {

@@ -40,10 +40,14 @@ export default function shipshape({ source = 'models', path = 'models', ...optio
   function serve(server: ViteDevServer): void {
     const [sources, output] = [resolve(config.root, source), join(config.cacheDir, 'shipshape', path)];
     let failure: Error | undefined;
-    const showFailure = (): void => failure && server.ws.send({ type: 'error', err: { message: failure.message, stack: '' } });
+    const showFailure = (): void =>
+      failure && server.ws.send({ type: 'error', err: { message: failure.message, stack: '' } });
     const rebuild = async (reloads: boolean): Promise<void> => {
       const { signal } = (running = new AbortController());
-      failure = await buildInto(output).then(() => undefined, (error: Error) => (signal.aborted ? undefined : error));
+      failure = await buildInto(output).then(
+        () => undefined,
+        (error: Error) => (signal.aborted ? undefined : error),
+      );
       if (failure) config.logger.error(`shipshape: ${failure.message}`);
       else if (reloads && !signal.aborted) server.ws.send({ type: 'full-reload' });
       showFailure();
@@ -60,14 +64,17 @@ export default function shipshape({ source = 'models', path = 'models', ...optio
     });
 
     async function read(url: string): Promise<{ type: string; bytes: Buffer } | undefined> {
-      for (let awaited; awaited !== latest; ) await (awaited = latest);
+      for (let awaited; awaited !== latest;) await (awaited = latest);
       const file = join(output, unescape(url.split('?')[0]));
       const type = mediaTypes[extname(file)];
       return type && file.startsWith(output + sep) ? { type, bytes: await readFile(file) } : undefined;
     }
     server.middlewares.use(config.base + path, (request, response, next) => {
       read(request.url!).then(
-        (found) => (found ? response.writeHead(200, { 'content-type': found.type, 'cache-control': 'no-cache' }).end(found.bytes) : next()),
+        (found) =>
+          found
+            ? response.writeHead(200, { 'content-type': found.type, 'cache-control': 'no-cache' }).end(found.bytes)
+            : next(),
         () => next(),
       );
     });
@@ -80,7 +87,8 @@ export default function shipshape({ source = 'models', path = 'models', ...optio
     async generateBundle() {
       if (config.build.ssr) return;
       const files = await inTemporaryFolder((folder) => buildInto(folder).then(() => readFolder(folder)));
-      for (const [name, bytes] of Object.entries(files)) this.emitFile({ type: 'asset', fileName: `${path}/${name}`, source: bytes });
+      for (const [name, bytes] of Object.entries(files))
+        this.emitFile({ type: 'asset', fileName: `${path}/${name}`, source: bytes });
     },
     closeBundle() {
       if (config.command !== 'serve') return;

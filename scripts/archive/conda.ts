@@ -2,14 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
-import {
-  type Component,
-  isLicenceName,
-  readFolder,
-  statesTerms,
-  type Texts,
-  Unlicensed,
-} from './component.ts';
+import { type Component, isLicenceName, readFolder, statesTerms, type Texts, Unlicensed } from './component.ts';
 
 interface PackageRecord {
   name: string;

@@ -16,14 +16,20 @@ const checkout = resolve(import.meta.dirname, '../..');
 const deps = join(checkout, '.deps');
 const [folder, flag, value] = process.argv.slice(2);
 const isTree = flag === '--libraries';
-const unused = isTree ? ['aom', 'musl'] : value === 'npm' ? ['aom', 'libavif'] : [];
+const unused = isTree ? ['aom'] : value === 'npm' ? ['aom', 'libavif'] : [];
 
 try {
   writeNotices(folder, [
     ...(isTree
-      ? condaComponents(join(deps, 'env'), readdirSync(value).filter((name) => !name.endsWith('.a')))
+      ? condaComponents(
+          join(deps, 'env'),
+          readdirSync(value).filter((name) => !name.endsWith('.a')),
+        )
       : runtimeComponents(deps, value)),
-    ...sourceComponents(join(deps, 'sources'), sources.filter(({ name }) => !unused.includes(name))),
+    ...sourceComponents(
+      join(deps, 'sources'),
+      sources.filter(({ name }) => !unused.includes(name)),
+    ),
     ...npmComponents(join(checkout, 'node_modules'), await bundledFiles(join(checkout, 'viewer'))),
   ]);
 } catch (error) {

@@ -11,7 +11,11 @@ export function runtimeComponents(deps: string, system: string): Component[] {
   const isNpm = system === 'npm';
   const [root] = globSync(join(deps, isNpm ? 'wasm/lib/emscripten-*' : 'cross/lib/zig'));
   const parts = isNpm
-    ? [['emscripten', '.', 'MIT'], ['llvm', 'system/lib/libcxx', llvm], ['mimalloc', 'system/lib/mimalloc', 'MIT']]
+    ? [
+        ['emscripten', '.', 'MIT'],
+        ['llvm', 'system/lib/libcxx', llvm],
+        ['mimalloc', 'system/lib/mimalloc', 'MIT'],
+      ]
     : [['llvm', 'libcxx', llvm], ...(system.startsWith('windows') ? [['mingw-w64', 'libc/mingw', 'ZPL-2.1']] : [])];
   return parts.map(([name, folder, licence]) => ({
     name,

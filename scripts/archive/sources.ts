@@ -14,17 +14,29 @@ export function licencesIn(folder: string): Texts {
 
 /** These state their terms only in comments. */
 function noticesInside(folder: string): Texts {
-  const notices = Object.entries(readFolder(folder)).map(([name, code]) => [`${name}.txt`, noticesIn(code)]);
+  const headers = Object.entries(readFolder(folder)).filter(([name]) => name.endsWith('.h'));
+  const notices = headers.map(([name, code]) => [`${name}.txt`, noticesIn(code)]);
   for (const [name, text] of notices)
-    if (!text) throw new Unlicensed(`${join(folder, name.slice(0, -4))} states no licence`, 'add its terms in scripts/archive');
+    if (!text)
+      throw new Unlicensed(`${join(folder, name.slice(0, -4))} states no licence`, 'add its terms in scripts/archive');
   return Object.fromEntries(notices) as Texts;
 }
 
 function insideGodot(folder: string, version: string): Component[] {
   const common = { version: `as in Godot ${version}`, use };
   return [
-    ...['meshoptimizer', 'ufbx', 'xatlas'].map((name) => ({ name, licence: 'MIT', texts: licencesIn(join(folder, name)), ...common })),
-    { name: 'mikktspace', licence: 'Zlib', texts: { LICENSE: noticesIn(readFileSync(join(folder, 'misc/mikktspace.h'))) }, ...common },
+    ...['meshoptimizer', 'ufbx', 'xatlas'].map((name) => ({
+      name,
+      licence: 'MIT',
+      texts: licencesIn(join(folder, name)),
+      ...common,
+    })),
+    {
+      name: 'mikktspace',
+      licence: 'Zlib',
+      texts: { LICENSE: noticesIn(readFileSync(join(folder, 'misc/mikktspace.h'))) },
+      ...common,
+    },
   ];
 }
 

@@ -8,3 +8,5 @@ have qemu-aarch64-static || need qemu-user-static
 [[ -d /usr/aarch64-linux-gnu/lib ]] || need libc6-arm64-cross
 "$root/scripts/setup/environment.sh" --into powershell powershell
 CONDA_SUBDIR=win-64 "$root/scripts/setup/environment.sh" --into windows windows
+# Wine is told not to look for its own .NET and browser.
+WINEPREFIX=$deps/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" wine winecfg -v win10

@@ -1,5 +1,7 @@
 #include "base/cache.h"
 
+#include <cmath>
+
 #include "base/fingerprint.h"
 #include "platform/system.h"
 
@@ -15,6 +17,16 @@ std::string checksum(const std::string& key, ByteView bytes) {
 
 std::string path_of(const std::string& key) {
     return key.substr(0, 2) + "/" + key.substr(2);
+}
+
+/// The library in another program uses that program's maths functions, which round in their own way.
+std::string rounding_of_maths() {
+    Hasher results;
+    for (volatile double x = 0.001; x < 1; x = x + 0.00777) {
+        results.add(std::sin(9 * x)).add(std::asin(x)).add(std::atan2(x, 0.3)).add(std::hypot(x, 0.3));
+        results.add(std::log10(x)).add(std::pow(x, 2.4));
+    }
+    return results.hex();
 }
 
 }  // namespace
@@ -74,8 +86,9 @@ bool is_cache_entry(const std::string& path) {
 }
 
 Hasher job_key(std::string_view job) {
+    static const std::string maths = rounding_of_maths();
     Hasher key;
-    key.add(code_fingerprint()).add(job);
+    key.add(code_fingerprint()).add(maths).add(job);
     return key;
 }
 

@@ -24,7 +24,10 @@ public:
     template <class T>
         requires std::is_arithmetic_v<T> || std::is_enum_v<T>
     Hasher& add(T value) {
-        return add(bytes_of(std::span(&value, 1)));
+        // These, and so `std::size_t`, have 32 bits on some systems.
+        using Wide = std::conditional_t<std::is_same_v<T, long> || std::is_same_v<T, unsigned long>, std::uint64_t, T>;
+        const auto wide = static_cast<Wide>(value);
+        return add(bytes_of(std::span(&wide, 1)));
     }
 
     [[nodiscard]] std::string hex() const;

@@ -40,7 +40,9 @@ std::string json_string(std::string_view text) {
 }
 
 double tidy(double value) {
-    return std::isfinite(value) ? from_json_text(fmt::format("{:.8e}", std::abs(value) < 1e-12 ? 0 : value)).get<double>() : value;
+    return std::isfinite(value)
+               ? from_json_text(fmt::format("{:.8e}", std::abs(value) < 1e-12 ? 0 : value)).get<double>()
+               : value;
 }
 
 std::string percent(double share) {

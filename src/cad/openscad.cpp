@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "cad/stl.h"
 #include "geometry/solid.h"
-#include "platform/threads.h"
 #include "platform/system.h"
+#include "platform/threads.h"
 
 namespace shipshape::scad {
 namespace {
@@ -40,7 +40,8 @@ OpenScad::OpenScad(const StagingFolder& staging, Cache& cache, const CadOptions&
     : staging_(staging),
       cache_(cache),
       options_(options),
-      program_(Path(options.openscad).has_parent_path() ? std::filesystem::absolute(options.openscad).string() : options.openscad) {
+      program_(Path(options.openscad).has_parent_path() ? std::filesystem::absolute(options.openscad).string()
+                                                        : options.openscad) {
     ProcessResult result = run_process({{program_, "--version"}});
     if (result.ending == Ending::not_started && program_ == CadOptions().openscad) {
         program_ = installed_openscad().value_or(program_);
@@ -49,9 +50,8 @@ OpenScad::OpenScad(const StagingFolder& staging, Cache& cache, const CadOptions&
     const std::string_view before = "OpenSCAD version ";
     const std::size_t at = result.output.find(before);
     if (at == std::string::npos) {
-        throw Error(
-            {options.openscad, "no-openscad", "it does not run as OpenSCAD: " + result.output.substr(0, 200),
-             "install OpenSCAD 2021.01 or later from openscad.org, or name it with --openscad"});
+        throw Error({options.openscad, "no-openscad", "it does not run as OpenSCAD: " + result.output.substr(0, 200),
+                     "install OpenSCAD 2021.01 or later from openscad.org, or name it with --openscad"});
     }
     std::istringstream(result.output.substr(at + before.size())) >> version;
     if (version < "2021")

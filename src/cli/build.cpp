@@ -160,7 +160,8 @@ Action define_build(Command& command) {
     command.choice("--effort", effort_names, options.effort, "fast, default or best: how hard the encoders try");
     command.flag("--check", options.check, "Build afresh, write nothing, and fail if the output differs");
     command.flag("--watch", flags->watch, "Build again whenever a source changes");
-    command.option("--cache", "DIR|s3://...", options.cache, "Where results are kept; by default with your other caches");
+    command.option("--cache", "DIR|s3://...", options.cache,
+                   "Where results are kept; by default with your other caches");
     command.option("--endpoint", "URL", options.endpoint, "The server of a cache in a bucket");
     command.option("--shard", "I/N", flags->shard, "Put only share I of N into the cache, and write no output");
     command.number("--memory", options.memory_mb,

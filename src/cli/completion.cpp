@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "base/shell.h"
 
 namespace shipshape::cli {
 namespace {
@@ -57,7 +57,8 @@ std::string offers_script(const CommandOutline& program) {
             fmt::format("        {}*)\n            case $previous in\n", path.empty() ? "" : "'" + words(path) + " '");
         const Offers offers = offers_of(*command);
         for (const FlagOutline* flag : offers.with_values)
-            text += fmt::format("                {}) offers='{}' ;;\n", fmt::join(flag->names, " | "), words(flag->choices));
+            text += fmt::format("                {}) offers='{}' ;;\n", fmt::join(flag->names, " | "),
+                                words(flag->choices));
         text += fmt::format(
             "                *) if [[ $current == -* ]]; then offers='{}'; else offers='{}'; fi ;;\n            esac "
             ";;\n",
@@ -94,8 +95,8 @@ std::string fish_script(const CommandOutline& program) {
         "    test \"$typed[2..$last]\" = \"$argv\"\n"
         "end\n";
     const auto add = [&](const std::string& after, const std::string& rest, const std::string& help) {
-        text +=
-            fmt::format("complete -c shipshape -n \"__shipshape_after {}\" {} -d {}\n", after, rest, shell_word(help, Quoting::posix));
+        text += fmt::format("complete -c shipshape -n \"__shipshape_after {}\" {} -d {}\n", after, rest,
+                            shell_word(help, Quoting::posix));
     };
     for (const auto& [path, command] : all) {
         const std::string exactly = words(path) + R"( '\$')";
@@ -120,16 +121,19 @@ std::string powershell_script(const CommandOutline& program) {
     std::string text =
         "Register-ArgumentCompleter -Native -CommandName shipshape, shipshape.exe -ScriptBlock {\n"
         "    param($current, $command, $cursor)\n"
-        "    $typed = @($command.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { \"$_\" })\n"
+        "    $typed = @($command.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "
+        "\"$_\" })\n"
         "    $named = ($typed | Select-Object -Skip 1) -join ' '\n"
         "    $offers = switch -Wildcard -CaseSensitive (\"$named \") {\n";
     for (const auto& [path, command] : std::views::reverse(all)) {
         const Offers offers = offers_of(*command);
         text += fmt::format("        '{}*' {{\n            ", path.empty() ? "" : words(path) + " ");
         for (const FlagOutline* flag : offers.with_values)
-            text += fmt::format("if ($typed[-1] -cin '{}') {{ '{}' }}\n            else", fmt::join(flag->names, "', '"), words(flag->choices));
-        text += fmt::format("if ($current -like '-*') {{ '{}' }}\n            else {{ '{}' }}\n            break\n        }}\n",
-                            words(offers.flags), words(offers.bare));
+            text += fmt::format("if ($typed[-1] -cin '{}') {{ '{}' }}\n            else",
+                                fmt::join(flag->names, "', '"), words(flag->choices));
+        text += fmt::format(
+            "if ($current -like '-*') {{ '{}' }}\n            else {{ '{}' }}\n            break\n        }}\n",
+            words(offers.flags), words(offers.bare));
     }
     return text + "    }\n    -split $offers | Where-Object { $_.StartsWith($current, 'Ordinal') }\n}\n";
 }
@@ -144,7 +148,8 @@ Action define_completion(Command& command) {
     const auto shell = std::make_shared<std::optional<Shell>>();
     command.describe("Print a script that completes commands and flags in a shell",
                      "  source <(shipshape completion bash)\n  shipshape completion fish > "
-                     "~/.config/fish/completions/shipshape.fish\n  shipshape completion powershell | Out-String | Invoke-Expression");
+                     "~/.config/fish/completions/shipshape.fish\n  shipshape completion powershell | Out-String | "
+                     "Invoke-Expression");
     command.choice("SHELL", shell_names, *shell, "bash, zsh, fish or powershell");
     return [shell, outline = command.program_outline()](bool json) {
         if (!*shell) throw Error({"", "bad-usage", "no shell was named", "add bash, zsh, fish or powershell"});

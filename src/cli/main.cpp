@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "platform/system.h"
 #include "platform/console.h"
+#include "platform/system.h"
 
 namespace shipshape::cli {
 

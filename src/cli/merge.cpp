@@ -9,9 +9,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "formats/settings.h"
-#include "cli/values.h"
 #include "cli/progress.h"
+#include "cli/values.h"
+#include "formats/settings.h"
 
 namespace shipshape::cli {
 namespace {

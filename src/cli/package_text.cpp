@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "base/json.h"
-#include "base/text.h"
 #include "base/shell.h"
+#include "base/text.h"
 
 namespace shipshape::cli {
 namespace {

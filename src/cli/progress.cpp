@@ -1,6 +1,9 @@
 #include "cli/progress.h"
+
 #include <chrono>
+
 #include <fmt/format.h>
+
 #include "platform/console.h"
 
 namespace shipshape::cli {
@@ -12,9 +15,9 @@ std::function<void(std::size_t, std::size_t)> progress_bar(const std::string& la
         constexpr std::size_t width = 30;
         const auto seconds = (std::chrono::steady_clock::now() - start) / std::chrono::seconds(1);
         write_to(Standard::errors, done >= total ? "\r\033[K"
-                                               : fmt::format("\r{} [{:<{}}] {}/{}, {}:{:02}\033[K", label,
-                                                             std::string(width * done / total, '='), width, done, total,
-                                                             seconds / 60, seconds % 60));
+                                                 : fmt::format("\r{} [{:<{}}] {}/{}, {}:{:02}\033[K", label,
+                                                               std::string(width * done / total, '='), width, done,
+                                                               total, seconds / 60, seconds % 60));
     };
 }
 

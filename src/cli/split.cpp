@@ -7,10 +7,10 @@
 #include <fmt/ranges.h>
 
 #include "base/error.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/values.h"
-#include "base/shell.h"
 
 namespace shipshape::cli {
 namespace {

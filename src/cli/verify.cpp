@@ -10,8 +10,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "selftest/selftest.h"
 #include "cli/progress.h"
+#include "selftest/selftest.h"
 
 namespace shipshape::cli {
 namespace {

@@ -6,13 +6,13 @@
 #include <fmt/ranges.h>
 
 #include "base/problem_json.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "formats/sidecar.h"
 #include "image/image.h"
 #include "platform/threads.h"
 #include "verify/advice.h"
 #include "verify/checks.h"
-#include "base/progress.h"
 
 namespace shipshape {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "base/file_kind.h"
 #include "base/problem_json.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "contract/joint_json.h"
 #include "contract/own_extras.h"
@@ -15,7 +16,6 @@
 #include "gltf/patch.h"
 #include "gltf/write.h"
 #include "verify/checks.h"
-#include "base/shell.h"
 
 namespace shipshape {
 namespace {

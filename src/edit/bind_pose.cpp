@@ -1,5 +1,7 @@
 #include "edit/bind_pose.h"
 
+#include <set>
+
 #include "contract/humanoid.h"
 #include "model/pose.h"
 

@@ -1,5 +1,8 @@
 #include "edit/materials.h"
 
+#include <numeric>
+#include <set>
+
 #include "base/text.h"
 #include "edit/maps.h"
 #include "geometry/creases.h"

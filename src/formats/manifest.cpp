@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "base/field.h"
 #include "base/file_kind.h"
-#include "base/hash.h"
 #include "base/files.h"
+#include "base/hash.h"
 
 namespace shipshape {
 namespace {
@@ -165,7 +165,7 @@ std::string_view shipped_media_type(std::string_view name) {
                                                                                   {".webp", "image/webp"},
                                                                                   {".avif", "image/avif"},
                                                                                   {".png", "image/png"}}};
-    const auto* found = std::ranges::find_if(types, [&](const auto& type) { return name.ends_with(type.first); });
+    const auto found = std::ranges::find_if(types, [&](const auto& type) { return name.ends_with(type.first); });
     return found == types.end() ? "" : found->second;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/material_edit.h"
 
 #include <filesystem>
+
 #include "base/files.h"
 
 namespace shipshape {
@@ -55,8 +56,7 @@ MaterialEdit read_edit(const std::string& glob, const Field& field) {
 std::string read_source_path(const Field& field) {
     std::string text = field.text();
     const std::filesystem::path path(text);
-    if (leads_outside(path))
-        field.refuse("must be a path inside the source folder");
+    if (leads_outside(path)) field.refuse("must be a path inside the source folder");
     return text;
 }
 

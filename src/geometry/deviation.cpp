@@ -119,7 +119,7 @@ private:
             });
         };
         const std::array candidates{guess, a.contact.triangle, b.contact.triangle, c.contact.triangle};
-        for (const auto* candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
+        for (auto candidate = candidates.begin(); candidate != candidates.end(); ++candidate) {
             if (std::find(candidates.begin(), candidate, *candidate) == candidate && covers(*candidate)) return true;
         }
         // Without this, a sheet at an even distance would be halved all along every edge of the other.

@@ -60,13 +60,14 @@ Accessors::Layout& Accessors::declared(const Field& reference) {
     if (layout) return *layout;
     const Field accessor = declaration(reference);
     constexpr std::array<std::size_t, 7> widths{1, 2, 3, 4, 4, 9, 16};
+    const std::uint64_t count = accessor["count"].whole();
     const AccessorShape shape{
         read_component(accessor["componentType"]), accessor["normalized"].flag_or(false),
         widths.at(accessor["type"].choice({"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"})),
-        accessor["count"].whole()};
-    if (shape.count > limits::accessor_elements) {
+        static_cast<std::size_t>(count)};
+    if (count > limits::accessor_elements) {
         accessor.refuse(
-            fmt::format("declares a count of {} (limit {})", grouped(shape.count), grouped(limits::accessor_elements)));
+            fmt::format("declares a count of {} (limit {})", grouped(count), grouped(limits::accessor_elements)));
     }
     layout = Layout{.shape = shape};
     return *layout;
@@ -81,7 +82,7 @@ ByteView Accessors::bytes_of_elements(const Field& owner, std::size_t count, std
     if (stride == 0) stride = view.stride == 0 ? size : view.stride;
     if (stride < size) owner.refuse(fmt::format("has elements of {} bytes in a view whose stride is {}", size, stride));
     const std::uint64_t offset = owner["byteOffset"].whole_or(0);
-    const std::uint64_t end = offset + (count == 0 ? 0 : ((count - 1) * stride) + size);
+    const std::uint64_t end = offset + (count == 0 ? 0 : (std::uint64_t{count - 1} * stride) + size);
     if (end > view.bytes.size()) {
         owner.refuse(fmt::format("is out of range: its offset and count of {} end at byte {} of a view of {}",
                                  grouped(count), grouped(end), grouped(view.bytes.size())));
@@ -98,8 +99,9 @@ const Accessors::Layout& Accessors::located(const Field& reference) {
     const Field sparse = accessor["sparse"];
     if (!sparse) return layout;
 
-    Layout places{.shape = {.component = read_component(sparse["indices"]["componentType"]),
-                            .count = std::min(sparse["count"].whole(), limits::accessor_elements)}};
+    Layout places{
+        .shape = {.component = read_component(sparse["indices"]["componentType"]),
+                  .count = static_cast<std::size_t>(std::min(sparse["count"].whole(), limits::accessor_elements))}};
     if (places.shape.component == Component::float32) sparse["indices"].refuse("must be whole numbers");
     places.stride = size_of(places.shape.component);
     places.bytes = bytes_of_elements(sparse["indices"], places.shape.count, places.stride, places.stride);
@@ -115,7 +117,7 @@ template <class Number>
 std::vector<Number> Accessors::decode(const Layout& layout, std::span<const std::uint32_t> picks) {
     const AccessorShape& shape = layout.shape;
     const std::size_t count = picks.empty() ? shape.count : picks.size();
-    views_->budget().charge(((count * shape.width) + layout.sparse_indices.size()) * sizeof(Number));
+    views_->budget().charge(((std::uint64_t{count} * shape.width) + layout.sparse_indices.size()) * sizeof(Number));
     std::vector<Number> numbers(count * shape.width);
     with_type(shape.component, [&]<class Stored>(Stored /*zero*/) {
         for (std::size_t i = 0; i < count && !layout.bytes.empty(); ++i) {

@@ -11,7 +11,7 @@ namespace {
 enum class Mode : std::uint8_t { attributes, triangles, indices };
 enum class Filter : std::uint8_t { none, octahedral, quaternion, exponential, color };
 
-bool layout_is_allowed(Mode mode, Filter filter, std::size_t count, std::size_t stride) {
+bool layout_is_allowed(Mode mode, Filter filter, std::uint64_t count, std::uint64_t stride) {
     if (mode != Mode::attributes) {
         return filter == Filter::none && (stride == 2 || stride == 4) && (mode == Mode::indices || count % 3 == 0);
     }
@@ -34,7 +34,7 @@ const BufferView& BufferViews::get(const Field& reference) {
     const int index = reference.index(views_.size());
     if (views_[index]) return *views_[index];
     const Field view = view_list_.item(index);
-    const std::size_t stride = view["byteStride"].whole_or(0);
+    const std::uint64_t stride = view["byteStride"].whole_or(0);
     if (stride > 256) view["byteStride"].refuse("is out of range: it may be 252 at most");
     for (const char* name : {meshopt_extension, "KHR_meshopt_compression"}) {
         if (const Field compressed = view["extensions"][name])
@@ -67,8 +67,8 @@ Blob BufferViews::range_of(const Field& owner) {
 }
 
 Blob BufferViews::decompress(const Field& compressed) {
-    const std::size_t count = compressed["count"].whole();
-    const std::size_t stride = compressed["byteStride"].whole();
+    const std::uint64_t count = compressed["count"].whole();
+    const std::uint64_t stride = compressed["byteStride"].whole();
     const auto mode = static_cast<Mode>(compressed["mode"].choice({"ATTRIBUTES", "TRIANGLES", "INDICES"}));
     const Field filter_name = compressed["filter"];
     const auto filter = static_cast<Filter>(

@@ -68,7 +68,7 @@ Primitive read_draco(const Field& primitive, Accessors& accessors) {
     }
     for (const auto& [name, id] : extension["attributes"].members()) {
         const AccessorShape shape = accessors.shape(primitive["attributes"][name]);
-        accessors.views().budget().charge(sizeof(float) * shape.width * mesh.num_points());
+        accessors.views().budget().charge(std::uint64_t{mesh.num_points()} * shape.width * sizeof(float));
         result.attributes.push_back(read_attribute(mesh, id, shape));
         result.attributes.back().name = name;
         if (name.starts_with("JOINTS_")) result.attributes.back().storage = Storage::uint16;

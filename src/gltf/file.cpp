@@ -4,8 +4,8 @@
 #include <charconv>
 #include <memory>
 
-#include <mbedtls/base64.h>
 #include <fmt/format.h>
+#include <mbedtls/base64.h>
 
 #include "base/error.h"
 #include "base/field.h"
@@ -43,7 +43,8 @@ Bytes base64_decoded(std::string_view wrapped) {
     std::erase_if(text, [](unsigned char c) { return std::isspace(c) != 0; });
     Bytes bytes(text.size() / 4 * 3);
     std::size_t size = 0;
-    if (text.size() % 4 != 0 || mbedtls_base64_decode(bytes.data(), bytes.size(), &size, bytes_of(text).data(), text.size()) != 0)
+    if (text.size() % 4 != 0 ||
+        mbedtls_base64_decode(bytes.data(), bytes.size(), &size, bytes_of(text).data(), text.size()) != 0)
         fail("a data URI is truncated or is not valid base64", damaged_model_remedy);
     bytes.resize(size);
     return bytes;

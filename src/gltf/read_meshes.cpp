@@ -87,7 +87,7 @@ void read_attributes(const Field& list, std::size_t vertex_count, const Indices&
 
 Indices read_indices(const Field& field, std::size_t vertex_count, Accessors& accessors) {
     if (!field["indices"]) {
-        accessors.views().budget().charge(sizeof(std::uint32_t) * vertex_count);
+        accessors.views().budget().charge(std::uint64_t{sizeof(std::uint32_t)} * vertex_count);
         Indices all(vertex_count);
         std::iota(all.begin(), all.end(), 0);
         return all;

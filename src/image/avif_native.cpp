@@ -1,11 +1,10 @@
-#include "image/avif.h"
-
 #include <memory>
 #include <new>
 
 #include <avif/avif_cxx.h>
 #include <fmt/format.h>
 
+#include "image/avif.h"
 #include "image/refusal.h"
 
 namespace shipshape {

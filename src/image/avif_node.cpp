@@ -5,7 +5,8 @@ namespace shipshape {
 namespace {
 
 [[noreturn]] void refuse_to_read_avif() {
-    fail("is AVIF, which the npm package cannot read", "use the native shipshape program for your system, or save it as PNG");
+    fail("is AVIF, which the npm package cannot read",
+         "use the native shipshape program for your system, or save it as PNG");
 }
 
 }  // namespace

@@ -6,12 +6,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "contract/names.h"
 #include "contract/node_match.h"
 #include "edit/bind_pose.h"
 #include "model/pose.h"
-#include "base/shell.h"
 
 namespace shipshape {
 namespace {

@@ -1,6 +1,7 @@
 #include "import/clip_choice.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,6 +1,8 @@
 #include "import/downloads.h"
 
 #include "base/folders.h"
+#include "base/progress.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "contract/humanoid.h"
 #include "edit/bind_pose.h"
@@ -8,8 +10,6 @@
 #include "import/model_format.h"
 #include "import/zip.h"
 #include "platform/threads.h"
-#include "base/shell.h"
-#include "base/progress.h"
 
 namespace shipshape {
 namespace {

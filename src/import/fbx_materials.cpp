@@ -135,7 +135,7 @@ private:
     void read_opacity(Material& material) {
         const std::array maps{&source_->pbr.opacity, &source_->fbx.transparency_color,
                               &source_->fbx.transparency_factor};
-        const auto* map =
+        const auto map =
             std::ranges::find_if(maps, [&](const ufbx_material_map* one) { return texture_of(*one) >= 0; });
         if (map == maps.end()) {
             material.base_color[3] = opacity();

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "base/json.h"
 #include "base/limits.h"
 #include "image/srgb.h"

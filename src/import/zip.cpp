@@ -28,7 +28,8 @@ public:
             .zopen64_file = [](void* self, const void* /*name*/, int /*mode*/) { return self; },
             .zread_file = [](void* self, void* /*file*/, void* to, uLong size) { return of(self).copy(to, size); },
             .ztell64_file = [](void* self, void* /*file*/) { return of(self).position_; },
-            .zseek64_file = [](void* self, void* /*file*/, ZPOS64_T offset, int from) { return of(self).seek(offset, from); },
+            .zseek64_file = [](void* self, void* /*file*/, ZPOS64_T offset,
+                               int from) { return of(self).seek(offset, from); },
             .zclose_file = [](void* /*self*/, void* /*file*/) { return 0; },
             .zerror_file = [](void* /*self*/, void* /*file*/) { return 0; },
             .opaque = this};
@@ -51,9 +52,11 @@ public:
         for (ZipEntry& entry : all) {
             unz_file_info64 about{};
             require((&entry == all.data() ? unzGoToFirstFile : unzGoToNextFile)(zip_.get()) == UNZ_OK &&
-                        unzGetCurrentFileInfo64(zip_.get(), &about, name.data(), name.size(), nullptr, 0, nullptr, 0) == UNZ_OK,
+                        unzGetCurrentFileInfo64(zip_.get(), &about, name.data(), name.size(), nullptr, 0, nullptr, 0) ==
+                            UNZ_OK,
                     "its directory");
-            entry = {name.substr(0, std::min<std::size_t>(about.size_filename, name.find('\0'))), about.uncompressed_size, (about.flag & 1U) != 0};
+            entry = {name.substr(0, std::min<std::size_t>(about.size_filename, name.find('\0'))),
+                     about.uncompressed_size, (about.flag & 1U) != 0};
             unzGetFilePos64(zip_.get(), &entry.place);
         }
         return all;
@@ -62,7 +65,8 @@ public:
     Bytes read(const ZipEntry& entry) {
         Bytes bytes(entry.size);
         // Closing it tests the checksum.
-        require(!entry.is_locked && unzGoToFilePos64(zip_.get(), &entry.place) == UNZ_OK && unzOpenCurrentFile(zip_.get()) == UNZ_OK &&
+        require(!entry.is_locked && unzGoToFilePos64(zip_.get(), &entry.place) == UNZ_OK &&
+                    unzOpenCurrentFile(zip_.get()) == UNZ_OK &&
                     unzReadCurrentFile(zip_.get(), bytes.data(), bytes.size()) == std::ssize(bytes) &&
                     unzCloseCurrentFile(zip_.get()) == UNZ_OK,
                 entry.name);
@@ -73,7 +77,8 @@ private:
     static ZipReader& of(void* self) { return *static_cast<ZipReader*>(self); }
 
     static void require(bool has_worked, std::string_view what) {
-        if (!has_worked) fail(fmt::format("the ZIP is truncated, damaged or locked: {} cannot be read", what), zip_remedy);
+        if (!has_worked)
+            fail(fmt::format("the ZIP archive is truncated, damaged or locked: {} cannot be read", what), zip_remedy);
     }
 
     uLong copy(void* to, uLong size) {
@@ -128,8 +133,7 @@ public:
         }
         for (const ZipEntry& entry : entries) {
             const Path place = place_of(entry.name);
-            if (!place.has_filename() || place.filename().string().starts_with('.'))
-                continue;
+            if (!place.has_filename() || place.filename().string().starts_with('.')) continue;
             if (format_named(place) == ModelFormat::zip) {
                 unpack(reader.read(entry), folder / place, depth + 1);
             } else {

@@ -3,7 +3,6 @@
 #include "lod/collapse.h"
 
 #include "base/inline_vector.h"
-
 #include "lod/sample_error.h"
 #include "platform/threads.h"
 

@@ -67,7 +67,7 @@ void add_piece(const MeshSet& set, std::size_t mesh, const Primitive& primitive,
                PointList& points) {
     const PosedInstance& rest = set.instances[mesh].shapes.front();
     const Shading& shading = set.shadings[primitive.material + 1];
-    const auto* textured =
+    const auto textured =
         std::ranges::find_if(shading.inputs, [](const MaterialInput& input) { return input.texture != nullptr; });
     const auto index = static_cast<std::uint32_t>(combined.pieces.size());
     const auto first_vertex = static_cast<std::uint32_t>(combined.point_of_vertex.size());

@@ -1,6 +1,7 @@
 #include "net/http.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <chrono>
 #include <thread>
@@ -8,9 +9,8 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "net/url.h"
 #include "net/transfer.h"
-#include <array>
+#include "net/url.h"
 
 namespace shipshape {
 namespace {
@@ -83,7 +83,8 @@ Response HttpClient::send(const Request& request) {
         }
         is_failing_ = may_pass;
         if (!transfer.fault.empty())
-            throw Error({public_url(request.url), "unreachable", transfer.fault, "check the address and the server, and run again"});
+            throw Error({public_url(request.url), "unreachable", transfer.fault,
+                         "check the address and the server, and run again"});
         const std::scoped_lock lock(mutex_);
         idle_.push_back(handle);
         return std::move(transfer.response);

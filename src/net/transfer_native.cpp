@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
+
 #include <curl/curl.h>
+
 #include "base/text.h"
 #include "net/transfer.h"
 #include "platform/system.h"
@@ -61,7 +63,8 @@ void perform(void* connection, Transfer& transfer) {
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &receiver);
     if (request.method == "PUT") {
-        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.empty() ? "" : static_cast<const void*>(request.body.data()));
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS,
+                         request.body.empty() ? "" : static_cast<const void*>(request.body.data()));
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
     }
     if (const Signer* signer = request.signer) {
@@ -80,8 +83,9 @@ void perform(void* connection, Transfer& transfer) {
     transfer.redirects = info<long>(curl, CURLINFO_REDIRECT_COUNT);
     transfer.bytes_received = info<curl_off_t>(curl, CURLINFO_SIZE_DOWNLOAD_T);
     if (code == CURLE_OK || transfer.has_stopped) return;
-    constexpr std::array passing{CURLE_COULDNT_CONNECT, CURLE_GOT_NOTHING,        CURLE_PARTIAL_FILE,     CURLE_SEND_ERROR,
-                                 CURLE_RECV_ERROR,      CURLE_OPERATION_TIMEDOUT, CURLE_SSL_CONNECT_ERROR};
+    constexpr std::array passing{CURLE_COULDNT_CONNECT,  CURLE_GOT_NOTHING, CURLE_PARTIAL_FILE,
+                                 CURLE_SEND_ERROR,       CURLE_RECV_ERROR,  CURLE_OPERATION_TIMEDOUT,
+                                 CURLE_SSL_CONNECT_ERROR};
     transfer.fault = std::string("the server gave no whole answer: ") + curl_easy_strerror(code);
     transfer.fault_may_pass = std::ranges::count(passing, code) > 0;
 }

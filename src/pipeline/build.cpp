@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "net/bucket_cache.h"
 #include "pipeline/outcomes.h"
 #include "pipeline/publication.h"
 #include "platform/threads.h"
 #include "prepare/drawn.h"
-#include "base/shell.h"
 
 namespace shipshape {
 namespace {

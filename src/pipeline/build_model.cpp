@@ -9,7 +9,8 @@ namespace shipshape {
 namespace {
 
 Problem without_root(Problem problem, const Path& root) {
-    for (std::string* text : {&problem.file, &problem.message, &problem.remedy}) *text = replaced(*text, root.string(), "");
+    for (std::string* text : {&problem.file, &problem.message, &problem.remedy})
+        *text = replaced(*text, root.string(), "");
     return problem;
 }
 
@@ -18,12 +19,14 @@ Problem without_root(Problem problem, const Path& root) {
 BuiltModel build_model(const std::string& name, const Files& sources, BuildOptions options) {
     BuiltModel built;
     or_throw([&] {
-        if (!sources.contains(name)) throw Error({name, "bad-usage", "it is not among the sources", "name one of them"});
+        if (!sources.contains(name))
+            throw Error({name, "bad-usage", "it is not among the sources", "name one of them"});
         // The readers of every format look for a model's companions in its folder.
         const TemporaryFolder folder;
         const Path root = folder.path() / "sources" / "";
         for (const auto& [path, bytes] : sources) {
-            if (leads_outside(path)) throw Error({path, "bad-usage", "it is not a path inside a folder", "leave out any root and .."});
+            if (leads_outside(path))
+                throw Error({path, "bad-usage", "it is not a path inside a folder", "leave out any root and .."});
             write_file(root / path, bytes, Durability::process_crash);
         }
         options.source = root / name;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+
 #include <windows.h>
 
 namespace shipshape {

@@ -1,6 +1,8 @@
-#include "platform/console.h"
 #include <iostream>
+
 #include <unistd.h>
+
+#include "platform/console.h"
 
 namespace shipshape {
 

@@ -1,6 +1,7 @@
-#include "platform/console.h"
 #include <iostream>
+
 #include "platform/api_windows.h"
+#include "platform/console.h"
 
 namespace shipshape {
 namespace {
@@ -14,7 +15,8 @@ HANDLE handle_of(Standard stream) {
 bool is_terminal(Standard stream) {
     DWORD mode = 0;
     if (GetConsoleMode(handle_of(stream), &mode) == 0) return false;
-    return stream == Standard::input || SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
+    return stream == Standard::input ||
+           SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 }
 
 bool write_to(Standard stream, std::string_view text) {

@@ -1,5 +1,3 @@
-#include "platform/files.h"
-
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -8,6 +6,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "platform/files.h"
 
 namespace shipshape {
 
@@ -53,7 +53,8 @@ std::optional<FileStatus> file_status(const Path& path) {
 #else
     const auto [modified, changed] = std::pair(status.st_mtim, status.st_ctim);
 #endif
-    return FileStatus{static_cast<std::uint64_t>(status.st_size), status.st_ino, since_epoch(modified), since_epoch(changed)};
+    return FileStatus{static_cast<std::uint64_t>(status.st_size), status.st_ino, since_epoch(modified),
+                      since_epoch(changed)};
 }
 
 bool exchange_folders(const Path& a, const Path& b) {

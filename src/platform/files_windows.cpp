@@ -1,16 +1,18 @@
-#include "platform/files.h"
 #include <fmt/format.h>
+
 #include "platform/api_windows.h"
+#include "platform/files.h"
 
 namespace shipshape {
 namespace {
 
 constexpr DWORD pause_ms = 30;
+constexpr int most_tries_while_busy = 100;
 
 /// Others may go on using it, as on other systems. It may be a folder.
 Handle open_shared(const Path& path, DWORD access, DWORD creation) {
-    return owned(CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr, creation,
-                             FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+    return owned(CreateFileW(path.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                             creation, FILE_FLAG_BACKUP_SEMANTICS, nullptr));
 }
 
 std::uint64_t joined(DWORD high, DWORD low) {
@@ -40,18 +42,18 @@ std::error_code read_at(const Path& path, std::uint64_t offset, std::span<std::u
 std::error_code write_new_file(const Path& path, std::span<const std::uint8_t> bytes, Durability durability) {
     const Handle file = open_shared(path, GENERIC_WRITE, CREATE_NEW);
     DWORD count = 0;
-    const bool is_written =
-        file && (bytes.empty() || WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()), &count, nullptr) != 0) &&
-        (durability == Durability::process_crash || FlushFileBuffers(file.get()) != 0);
+    const bool is_written = file &&
+                            (bytes.empty() || WriteFile(file.get(), bytes.data(), static_cast<DWORD>(bytes.size()),
+                                                        &count, nullptr) != 0) &&
+                            (durability == Durability::process_crash || FlushFileBuffers(file.get()) != 0);
     return is_written ? std::error_code() : last_system_error();
 }
 
 std::error_code replace_file(const Path& from, const Path& to) {
     // Windows refuses while anyone has either file open, as a web server or a virus scanner has for a moment.
-    constexpr int most_tries = 100;
     for (int tries = 1; MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) == 0; ++tries) {
         const bool is_busy = GetLastError() == ERROR_ACCESS_DENIED || GetLastError() == ERROR_SHARING_VIOLATION;
-        if (!is_busy || tries == most_tries) return last_system_error();
+        if (!is_busy || tries == most_tries_while_busy) return last_system_error();
         Sleep(pause_ms);
     }
     return {};
@@ -66,26 +68,30 @@ std::optional<FileStatus> file_status(const Path& path) {
         return std::nullopt;
     // FAT keeps no time of change.
     const LARGE_INTEGER changed = times.ChangeTime.QuadPart == 0 ? times.LastWriteTime : times.ChangeTime;
-    return FileStatus{joined(about.nFileSizeHigh, about.nFileSizeLow), joined(about.nFileIndexHigh, about.nFileIndexLow),
-                      since_epoch(times.LastWriteTime), since_epoch(changed)};
+    return FileStatus{joined(about.nFileSizeHigh, about.nFileSizeLow),
+                      joined(about.nFileIndexHigh, about.nFileIndexLow), since_epoch(times.LastWriteTime),
+                      since_epoch(changed)};
 }
 
 bool exchange_folders(const Path& /*a*/, const Path& /*b*/) {
     return false;
 }
 
-// A folder cannot be locked here. A pipe's name has one owner at a time, and the npm package takes the same name.
+// A folder that was locked here could not be listed. So a file stands for it, which the npm package names alike.
 std::error_code lock_folder(const Path& folder, SystemLock& lock) {
     const std::optional<FileStatus> status = file_status(folder);
     if (!status) return last_system_error();
-    const std::wstring name = to_utf16(fmt::format(R"(\\.\pipe\shipshape-{})", status->identity));
-    while (true) {
-        lock = owned(CreateNamedPipeW(name.c_str(), PIPE_ACCESS_INBOUND | FILE_FLAG_FIRST_PIPE_INSTANCE,
-                                      PIPE_REJECT_REMOTE_CLIENTS, 1, 0, 0, 0, nullptr));
-        if (lock) return {};
-        if (GetLastError() != ERROR_ACCESS_DENIED && GetLastError() != ERROR_PIPE_BUSY) return last_system_error();
-        Sleep(pause_ms);
+    const Path path = std::filesystem::temp_directory_path() / fmt::format("shipshape-{}.lock", status->identity);
+    // Access is denied for the moment in which the last holder's file is being deleted.
+    for (int denials = 0; denials < most_tries_while_busy; Sleep(pause_ms)) {
+        Handle file = owned(CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr));
+        if (file) {
+            lock = std::move(file);
+            return {};
+        }
+        if (GetLastError() != ERROR_SHARING_VIOLATION) ++denials;
     }
+    return last_system_error();
 }
 
 }  // namespace shipshape

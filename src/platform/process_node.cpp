@@ -1,5 +1,5 @@
-#include "platform/process.h"
 #include "platform/host_node.h"
+#include "platform/process.h"
 
 namespace shipshape {
 
@@ -15,8 +15,10 @@ ProcessResult run_process(const Invocation& invocation) {
         if (std::chrono::steady_clock::now() > deadline) stopped = Ending::timed_out;
         const nlohmann::json result = call_host("awaitProcess", {{"id", child}, {"kills", stopped.has_value()}});
         if (result.is_null()) continue;
-        static const std::map<std::string, Ending> endings{{"succeeded", Ending::succeeded}, {"failed", Ending::failed},
-                                                           {"crashed", Ending::crashed}, {"not started", Ending::not_started}};
+        static const std::map<std::string, Ending> endings{{"succeeded", Ending::succeeded},
+                                                           {"failed", Ending::failed},
+                                                           {"crashed", Ending::crashed},
+                                                           {"not started", Ending::not_started}};
         return {stopped.value_or(endings.at(result.at("ending"))), result.at("output")};
     }
 }

@@ -1,5 +1,3 @@
-#include "platform/process.h"
-
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -10,6 +8,8 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "platform/process.h"
 
 #ifdef __APPLE__
 #include <crt_externs.h>
@@ -32,7 +32,8 @@ int start(const Invocation& invocation, int output, pid_t& child) {
     std::vector<std::string> arguments = invocation.arguments;
     // Before glibc 2.29, only a shell can start a program in another folder. It reads none of the arguments.
     if (!invocation.folder.empty())
-        arguments.insert(arguments.begin(), {"/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", invocation.folder.string()});
+        arguments.insert(arguments.begin(),
+                         {"/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", invocation.folder.string()});
     std::vector<std::string> environment;
     environment.reserve(invocation.environment.size());
     for (const auto& [name, value] : invocation.environment) environment.emplace_back(name).append("=").append(value);

@@ -1,7 +1,8 @@
-#include "platform/process.h"
 #include <array>
 #include <mutex>
+
 #include "platform/api_windows.h"
+#include "platform/process.h"
 
 namespace shipshape {
 namespace {
@@ -31,7 +32,8 @@ std::wstring command_line(const std::vector<std::string>& arguments) {
 std::wstring environment_block(const std::map<std::string, std::string>& more) {
     std::map<std::wstring, std::wstring> variables;
     for (const auto& [name, value] : more) variables[to_utf16(name)] = to_utf16(value);
-    const std::unique_ptr<wchar_t, decltype(&FreeEnvironmentStringsW)> own(GetEnvironmentStringsW(), FreeEnvironmentStringsW);
+    const std::unique_ptr<wchar_t, decltype(&FreeEnvironmentStringsW)> own(GetEnvironmentStringsW(),
+                                                                           FreeEnvironmentStringsW);
     for (std::wstring_view entry = own.get(); !entry.empty(); entry = entry.data() + entry.size() + 1) {
         const std::size_t equals = entry.find(L'=', 1);
         variables.emplace(entry.substr(0, equals), entry.substr(equals + 1));
@@ -52,7 +54,8 @@ std::error_code start(const Invocation& invocation, HANDLE job, Child& child) {
     const Handle theirs = owned(writing);
     SetHandleInformation(writing, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
 
-    STARTUPINFOW startup{.cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = writing, .hStdError = writing};
+    STARTUPINFOW startup{
+        .cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = writing, .hStdError = writing};
     PROCESS_INFORMATION started{};
     if (CreateProcessW(nullptr, command_line(invocation.arguments).data(), nullptr, nullptr, TRUE,
                        CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT, environment_block(invocation.environment).data(),
@@ -92,7 +95,8 @@ ProcessResult run_process(const Invocation& invocation) {
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
     SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
     Child child;
-    if (const std::error_code error = start(invocation, job.get(), child)) return {Ending::not_started, error.message()};
+    if (const std::error_code error = start(invocation, job.get(), child))
+        return {Ending::not_started, error.message()};
 
     ProcessResult result;
     result.ending = collect(invocation, child, result.output);

@@ -1,4 +1,5 @@
 #include "platform/system.h"
+
 #include <random>
 
 namespace shipshape {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+
 #include "platform/files.h"
 
 namespace shipshape {

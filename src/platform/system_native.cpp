@@ -1,4 +1,5 @@
 #include <cstdlib>
+
 #include "platform/system.h"
 
 namespace shipshape {

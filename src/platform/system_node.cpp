@@ -1,4 +1,5 @@
 #include <thread>
+
 #include "platform/host_node.h"
 #include "platform/system.h"
 
@@ -30,7 +31,7 @@ Path temporary_root() {
 }
 
 std::uint64_t physical_memory_bytes() {
-    return std::min<std::uint64_t>(machine().at("memory"), UINT32_MAX);
+    return std::min<std::uint64_t>(machine().at("memory").get<std::uint64_t>(), UINT32_MAX);
 }
 
 int core_count() {

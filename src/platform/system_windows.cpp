@@ -1,4 +1,5 @@
 #include <thread>
+
 #include "platform/api_windows.h"
 #include "platform/system.h"
 

@@ -1,10 +1,12 @@
 #include "platform/threads.h"
+
 #include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <span>
 #include <utility>
+
 #include "platform/system.h"
 
 namespace shipshape {
@@ -148,7 +150,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 
 void for_each_asset(const std::vector<std::uint64_t>& weights, std::uint64_t budget,
                     const std::function<void(std::size_t)>& work) {
-    if (!weights.empty()) Pool::current().run({.work = work, .count = weights.size(), .weights = weights, .budget = budget});
+    if (!weights.empty())
+        Pool::current().run({.work = work, .count = weights.size(), .weights = weights, .budget = budget});
 }
 
 void for_each_asset(std::size_t count, const std::function<void(std::size_t)>& work) {

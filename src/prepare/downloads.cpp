@@ -1,10 +1,12 @@
 #include "prepare/downloads.h"
 
+#include <set>
+
+#include "base/shell.h"
 #include "base/text.h"
 #include "gltf/survey.h"
 #include "import/clip_titles.h"
 #include "import/model_format.h"
-#include "base/shell.h"
 
 namespace shipshape {
 namespace {

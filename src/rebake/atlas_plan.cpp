@@ -1,5 +1,8 @@
 #include "rebake/atlas_plan.h"
 
+#include <map>
+#include <set>
+
 #include "geometry/weld.h"
 #include "texture/islands.h"
 

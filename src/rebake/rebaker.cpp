@@ -1,5 +1,7 @@
 #include "rebake/rebaker.h"
 
+#include <numeric>
+
 #include "geometry/tangents.h"
 #include "geometry/unwrap.h"
 #include "geometry/weld.h"

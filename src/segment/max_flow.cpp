@@ -1,9 +1,11 @@
 // Boykov and Kolmogorov, "An Experimental Comparison of Min-Cut/Max-Flow Algorithms for Energy Minimization in Vision"
 // (2004).
 #include "segment/max_flow.h"
+
 #include <algorithm>
-#include <utility>
 #include <deque>
+#include <utility>
+
 #include "geometry/buckets.h"
 
 namespace shipshape {
@@ -14,7 +16,10 @@ namespace {
 class SearchTrees {
 public:
     explicit SearchTrees(const FlowNetwork& network)
-        : tails_(network.tails), arcs_from_(network.tails, network.node_count), room_(network.capacities), nodes_(network.node_count) {
+        : tails_(network.tails),
+          arcs_from_(network.tails, network.node_count),
+          room_(network.capacities),
+          nodes_(network.node_count) {
         for (const std::uint32_t end : {FlowNetwork::source, FlowNetwork::sink}) {
             nodes_[end] = {.tree = end, .to_parent = root};
             activate(end);
@@ -46,7 +51,9 @@ private:
     [[nodiscard]] std::uint32_t head(std::uint32_t arc) const { return tails_[arc ^ 1U]; }
 
     /// Of an arc from a parent to a child, the direction in which the flow runs.
-    static std::uint32_t along(std::uint32_t tree, std::uint32_t down) { return tree == FlowNetwork::source ? down : down ^ 1U; }
+    static std::uint32_t along(std::uint32_t tree, std::uint32_t down) {
+        return tree == FlowNetwork::source ? down : down ^ 1U;
+    }
 
     void activate(std::uint32_t node) {
         if (!std::exchange(nodes_[node].is_active, true)) active_.push_back(node);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/problem_json.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "commands/inspect.h"
 #include "image/png.h"
@@ -8,7 +9,6 @@
 #include "serve/routes.h"
 #include "sprite/bake.h"
 #include "verify/release.h"
-#include "base/shell.h"
 
 namespace shipshape::routes {
 namespace {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+
 #include "serve/api.h"
 
 namespace shipshape {

@@ -1,4 +1,5 @@
 #include <httplib.h>
+
 #include "base/limits.h"
 #include "base/text.h"
 #include "platform/system.h"

@@ -27,7 +27,8 @@ void answer_requests(const HttpHandlers& handlers) {
 }  // namespace
 
 std::optional<Listener> listen_on(int port, const HttpHandlers& handlers) {
-    const nlohmann::json bound = call_host("listen", {{"host", loopback}, {"port", port}, {"mostBytes", limits::file_bytes}});
+    const nlohmann::json bound =
+        call_host("listen", {{"host", loopback}, {"port", port}, {"mostBytes", limits::file_bytes}});
     if (bound.is_null()) return std::nullopt;
     // A browser opens six connections.
     std::vector<std::shared_ptr<void>> threads(6);

@@ -35,7 +35,9 @@ HttpResponse http_response(int status, const ApiResponse& made) {
 }
 
 HttpResponse refusal(const Problem& problem) {
-    return http_response(problem.rule == not_found_rule ? 404 : problem.rule == forbidden_rule ? 403 : 400,
+    return http_response(problem.rule == not_found_rule   ? 404
+                         : problem.rule == forbidden_rule ? 403
+                                                          : 400,
                          json_response({{"ok", false}, {"errors", to_json_list({problem})}}));
 }
 
@@ -104,7 +106,10 @@ private:
         if (!reads) one_at_a_time.lock();
         HttpResponse response;
         const std::optional<Problem> problem = attempt("", [&] {
-            response = http_response(200, route(reads ? reads_ : request.method == "POST" ? writes_ : Routes(), request.content));
+            response = http_response(200, route(reads                      ? reads_
+                                                : request.method == "POST" ? writes_
+                                                                           : Routes(),
+                                                request.content));
         });
         return problem ? refusal(*problem) : response;
     }

@@ -4,13 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "contract/hubs.h"
 #include "contract/joint_json.h"
 #include "edit/extras.h"
 #include "geometry/weld.h"
 #include "image/image.h"
-#include "base/shell.h"
+#include <fmt/ranges.h>
 
 namespace shipshape {
 namespace {

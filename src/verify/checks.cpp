@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "net/url.h"
 #include "platform/threads.h"
 #include "verify/appearance_rule.h"
 #include "verify/rules.h"
-#include "base/shell.h"
 
 namespace shipshape {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "verify/rules.h"
-#include "base/shell.h"
 
 namespace shipshape {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/progress.h"
 #include "base/text.h"
 #include "edit/check_images.h"
 #include "net/url.h"
@@ -12,7 +13,6 @@
 #include "verify/http_store.h"
 #include "verify/pattern.h"
 #include "verify/release.h"
-#include "base/progress.h"
 
 namespace shipshape {
 namespace {
@@ -209,11 +209,11 @@ VerifyReport verify_local_file(const Source& source, const VerifyOptions& option
     });
     const bool is_ours = !output.lods.front().loaded->model.source_hash.empty();
     const ManifestAsset listed = is_ours ? complete_from_manifest(path, output) : ManifestAsset();
-    VerifyReport report = judge_each({source}, options,
-                                     [&](std::size_t /*index*/, const SourceFiles& /*files*/, const Master& master) {
-                                         run_checks_flattened(master, keep_list_of(listed, master), output);
-                                         return verdicts_of(output);
-                                     });
+    VerifyReport report =
+        judge_each({source}, options, [&](std::size_t /*index*/, const SourceFiles& /*files*/, const Master& master) {
+            run_checks_flattened(master, keep_list_of(listed, master), output);
+            return verdicts_of(output);
+        });
     if (output.skipped_clips) report.not_checked.emplace_back("clips");
     return report;
 }

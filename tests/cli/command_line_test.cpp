@@ -94,7 +94,8 @@ TEST_F(CommandLine, ProgressIsDrawnOnlyOnATerminalAndThenWiped) {
 }
 
 TEST_F(CommandLine, ErrorsAreColouredOnlyOnATerminal) {
-    EXPECT_THAT(run(space, {"inspect", "nowhere"}, {.terminal = true}).err, HasSubstr("\033[1;31merror\033[0m: nowhere"));
+    EXPECT_THAT(run(space, {"inspect", "nowhere"}, {.terminal = true}).err,
+                HasSubstr("\033[1;31merror\033[0m: nowhere"));
     EXPECT_THAT(run(space, {"inspect", "nowhere"}).err, testing::StartsWith("error: nowhere"));
 }
 

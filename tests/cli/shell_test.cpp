@@ -1,4 +1,5 @@
 #include "base/shell.h"
+
 #include <gmock/gmock.h>
 
 namespace shipshape::test {

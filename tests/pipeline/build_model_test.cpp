@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
+
+#include "base/error.h"
 #include "support/models.h"
 #include "support/workspace.h"
-#include "base/error.h"
 
 namespace shipshape::test {
 namespace {
@@ -16,9 +17,10 @@ TEST(BuildModel, GivesTheFilesThatBuildWrites) {
     space.put("catapult.glb", catapult());
     space.put("shipshape.json", R"({"tiers": [512]})");
     space.build();
-    const BuiltModel built = build_model(
-        "catapult.glb", {{"catapult.glb", copy_of(space.src / "catapult.glb")}, {"shipshape.json", copy_of(space.src / "shipshape.json")}},
-        {.use_cache = false});
+    const BuiltModel built = build_model("catapult.glb",
+                                         {{"catapult.glb", copy_of(space.src / "catapult.glb")},
+                                          {"shipshape.json", copy_of(space.src / "shipshape.json")}},
+                                         {.use_cache = false});
     EXPECT_EQ(built.files.size(), 3);
     for (const auto& [name, bytes] : built.files) EXPECT_EQ(bytes, copy_of(space.out / name)) << name;
     EXPECT_TRUE(built.files.contains(built.report.assets.at(0).rungs.at(0).path));

@@ -1,9 +1,12 @@
 #include "platform/threads.h"
+
 #include <atomic>
 #include <mutex>
 #include <set>
 #include <thread>
+
 #include <gmock/gmock.h>
+
 #include "base/once_map.h"
 
 namespace shipshape::test {

@@ -1,13 +1,12 @@
 // The released programs, as a user has them, and a way to run each on this machine.
 import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, globSync, mkdirSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, globSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
 
 import { checkout } from '../js/locations.ts';
 import type { Outcome } from '../js/program.ts';
-import { runFolder } from '../js/run-folder.ts';
+import { runFolder, scratchFolder } from '../js/run-folder.ts';
 
 export interface Released {
   name: string;
@@ -47,7 +46,7 @@ export function npmProject(): string {
   if (existsSync(join(project, 'node_modules/shipshape'))) return project;
   mkdirSync(project, { recursive: true });
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
-  const [tarball] = globSync(join(releaseFolder, 'shipshape-*.tgz'));
+  const [tarball] = globSync('shipshape-*.tgz', { cwd: releaseFolder }).map((name) => join(releaseFolder, name));
   execFileSync('npm', ['install', '--offline', '--ignore-scripts', '--no-audit', '--no-fund', tarball], {
     cwd: project,
     env: environment,
@@ -78,7 +77,8 @@ function findPrograms(): Released[] {
 export const programs = findPrograms();
 
 /** As that program's user would write an absolute path. */
-export const pathFor = ({ isUnderWine }: Released, path: string) => (isUnderWine ? `Z:${path.replaceAll('/', '\\')}` : path);
+export const pathFor = ({ isUnderWine }: Released, path: string) =>
+  isUnderWine ? `Z:${path.replaceAll('/', '\\')}` : path;
 
 export interface Running {
   child: ChildProcess;
@@ -87,22 +87,24 @@ export interface Running {
   outcome: Promise<Outcome>;
 }
 
-export function start({ command, isUnderWine }: Released, cwd: string, args: string[], env: object = {}): Running {
-  // Node.js under Wine cannot use a pipe or a socket of Linux as its own, so `cat` stands between them and a file.
+export function start({ command, isUnderWine }: Released, cwd: string, args: string[]): Running {
+  // Node.js under Wine cannot write to a pipe of Linux.
+  const logs = scratchFolder('logs');
+  const files = ['out', 'err'].map((name) => join(logs, name));
+  const streams = files.map((file) => openSync(file, 'w'));
   const words = [...command, ...args];
   const child = spawn(words[0], words.slice(1), {
     cwd,
-    env: { ...environment, XDG_CACHE_HOME: isUnderWine ? `Z:${cwd}/.cache` : join(cwd, '.cache'), ...env },
-    stdio: ['ignore', 'pipe', 'pipe'],
+    env: { ...environment, XDG_CACHE_HOME: isUnderWine ? `Z:${cwd}/.cache` : join(cwd, '.cache') },
+    stdio: ['ignore', ...streams],
     timeout: 20 * 60_000,
   });
-  let printed = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (printed += String(chunk)));
-  const outcome = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).then(([stdout, stderr]) => ({
-    status: child.exitCode,
-    stdout,
-    stderr,
-    transcript: `${words.join(' ')} ended with ${child.exitCode ?? child.signalCode}\n${stdout}${stderr}`,
-  }));
-  return { child, printed: () => printed, outcome };
+  for (const stream of streams) closeSync(stream);
+  const texts = () => files.map((file) => readFileSync(file, 'utf8'));
+  const outcome = once(child, 'close').then(() => {
+    const [stdout, stderr] = texts();
+    const transcript = `${words.join(' ')} ended with ${child.exitCode ?? child.signalCode}\n${stdout}${stderr}`;
+    return { status: child.exitCode, stdout, stderr, transcript };
+  });
+  return { child, printed: () => texts().join(''), outcome };
 }

@@ -1,5 +1,7 @@
 #include "segment/max_flow.h"
+
 #include <random>
+
 #include <gmock/gmock.h>
 
 namespace shipshape::test {
@@ -11,7 +13,8 @@ std::vector<bool> cheapest_cut(const FlowNetwork& network) {
     for (unsigned side = 1; side < (1U << network.node_count); side += 4) {
         std::int64_t cost = 0;
         for (std::size_t arc = 0; arc < network.tails.size(); arc += 2) {
-            if ((((side >> network.tails[arc]) ^ (side >> network.tails[arc + 1])) & 1U) != 0) cost += network.capacities[arc];
+            if ((((side >> network.tails[arc]) ^ (side >> network.tails[arc + 1])) & 1U) != 0)
+                cost += network.capacities[arc];
         }
         best = std::min(best, {cost, std::popcount(side), side});
     }

@@ -2,6 +2,8 @@
 import { once } from 'node:events';
 import { closeSync, constants, fsync, openSync, readSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
@@ -9,6 +11,7 @@ import { paths } from './paths.ts';
 import { Registry } from './registry.ts';
 
 const pause_ms = 30;
+const mostTriesWhileBusy = 100;
 
 export function readAt({ path, offset }: { path: string; offset: number }, bytes: Uint8Array): void {
   const file = openSync(paths.toHost(path), 'r');
@@ -22,7 +25,10 @@ export function readAt({ path, offset }: { path: string; offset: number }, bytes
   }
 }
 
-export async function writeNewFile({ path, flushes }: { path: string; flushes: boolean }, bytes: Uint8Array): Promise<void> {
+export async function writeNewFile(
+  { path, flushes }: { path: string; flushes: boolean },
+  bytes: Uint8Array,
+): Promise<void> {
   const file = openSync(paths.toHost(path), 'wx');
   try {
     writeFileSync(file, bytes);
@@ -33,7 +39,11 @@ export async function writeNewFile({ path, flushes }: { path: string; flushes: b
 }
 
 /** Tries `work` again while it fails with one of `codes`. */
-async function patiently<Result>(codes: string[], mostTries: number, work: () => Result | Promise<Result>): Promise<Result> {
+async function patiently<Result>(
+  codes: string[],
+  mostTries: number,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
   for (let tries = 1; ; tries++) {
     try {
       return await work();
@@ -46,7 +56,7 @@ async function patiently<Result>(codes: string[], mostTries: number, work: () =>
 
 export function replaceFile({ from, to }: { from: string; to: string }): Promise<void> {
   // Windows refuses while anyone has either file open.
-  const mostTries = process.platform === 'win32' ? 100 : 1;
+  const mostTries = process.platform === 'win32' ? mostTriesWhileBusy : 1;
   return patiently(['EPERM', 'EBUSY'], mostTries, () => renameSync(paths.toHost(from), paths.toHost(to)));
 }
 
@@ -57,22 +67,31 @@ export function fileStatus({ path }: { path: string }): Record<string, string> {
 
 const releases = new Registry<() => void>();
 
-/** Node.js cannot lock a file, but macOS can as it opens one, and a socket's name has one owner at a time. */
+function holdOpen(path: string, flags: number): () => void {
+  const file = openSync(path, flags);
+  return () => closeSync(file);
+}
+
+/** Node.js has no `flock`. macOS and Windows can lock what they open, and on Linux a socket's name has one owner. */
 async function tryLock(folder: string): Promise<() => void> {
+  const name = `shipshape-${statSync(folder, { bigint: true }).ino}.lock`;
   if (process.platform === 'darwin') {
-    const exclusiveLock = 0x20;
-    const file = openSync(folder, constants.O_RDONLY | constants.O_NONBLOCK | exclusiveLock);
-    return () => closeSync(file);
+    const exclusively = 0x20;
+    return holdOpen(folder, constants.O_NONBLOCK | exclusively);
   }
-  const { ino } = statSync(folder, { bigint: true });
-  const server = createServer().listen(`${process.platform === 'win32' ? '\\\\.\\pipe\\' : '\0'}shipshape-${ino}`);
+  if (process.platform === 'win32') {
+    const [exclusively, untilClosed] = [0x10000000, 0x40];
+    const flags = constants.O_CREAT | constants.O_WRONLY | exclusively | untilClosed;
+    return patiently(['EPERM'], mostTriesWhileBusy, () => holdOpen(join(tmpdir(), name), flags));
+  }
+  const server = createServer().listen(`\0${name}`);
   await once(server, 'listening');
   return () => server.close();
 }
 
 export async function lockFolder({ path }: { path: string }): Promise<{ id: number }> {
   try {
-    return { id: releases.add(await patiently(['EAGAIN', 'EADDRINUSE'], Infinity, () => tryLock(paths.toHost(path)))) };
+    return { id: releases.add(await patiently(['EADDRINUSE', 'EAGAIN', 'EBUSY'], Infinity, () => tryLock(paths.toHost(path)))) };
   } catch (error) {
     // Some network file systems have no locks. Writes are atomic there too, and the last one wins.
     if ((error as NodeJS.ErrnoException).code !== 'ENOTSUP') throw error;

@@ -24,8 +24,8 @@ export const windowsPaths: Paths = {
   toGuest,
   toHost: (path) =>
     path
-      // To the C++ a backslash is a letter, so it must not lead Windows out of a folder. No name may have a bar.
-      .replaceAll('\\', '|')
+      // To the C++ a backslash or a drive is part of a name, so it must not lead out of a folder. No name may have a bar.
+      .replace(/\\|(?<=^[a-z]):/gi, '|')
       .replace(/^\/+([^/:]+):([^/:]+):(\/|$)/, '//$1/$2/')
       .replace(/^\/+([a-z]:)(\/|$)/i, '$1/'),
   toGuestWord: (word) => {

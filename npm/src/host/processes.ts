@@ -23,7 +23,12 @@ export function startProcess({ words, folder, environment, mostOutput }: Invocat
   const [program, ...args] = words.map(paths.toHost);
   const env = { ...process.env };
   for (const [name, value] of Object.entries(environment)) env[name] = paths.toHost(value);
-  const child = spawn(program, args, { cwd: paths.toHost(folder), env, stdio: ['ignore', 'pipe', 'pipe'], windowsHide: true });
+  const child = spawn(program, args, {
+    cwd: paths.toHost(folder),
+    env,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+  });
   let output = '';
   for (const stream of [child.stdout, child.stderr])
     stream.setEncoding('utf8').on('data', (text: string) => (output += output.length < mostOutput ? text : ''));

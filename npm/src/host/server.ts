@@ -12,7 +12,15 @@ let requests: AsyncIterator<[IncomingMessage, ServerResponse], undefined>;
 let mostBodyBytes = 0;
 
 /** Gives the port, or null if it cannot be had. */
-export async function listen({ host, port, mostBytes }: { host: string; port: number; mostBytes: number }): Promise<number | null> {
+export async function listen({
+  host,
+  port,
+  mostBytes,
+}: {
+  host: string;
+  port: number;
+  mostBytes: number;
+}): Promise<number | null> {
   server = createServer().listen(port, host);
   try {
     await once(server, 'listening');
@@ -70,5 +78,8 @@ export function respond(
   body: Uint8Array,
 ): void {
   // The C++ frees its bytes before they are sent.
-  exchanges.take(id).response.writeHead(status, { ...headers, 'Content-Length': body.length }).end(Buffer.from(body));
+  exchanges
+    .take(id)
+    .response.writeHead(status, { ...headers, 'Content-Length': body.length })
+    .end(Buffer.from(body));
 }

@@ -19,7 +19,12 @@ export function signed(
 ): Record<string, string> {
   const time = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
   const bodyHash = sha256(body);
-  const all: Record<string, string> = { ...headers, host: url.host, 'x-amz-content-sha256': bodyHash, 'x-amz-date': time };
+  const all: Record<string, string> = {
+    ...headers,
+    host: url.host,
+    'x-amz-content-sha256': bodyHash,
+    'x-amz-date': time,
+  };
   const names = Object.keys(all).sort();
   const lines = names.map((name) => `${name}:${all[name].trim().replace(/ +/g, ' ')}`);
   const request = [method, url.pathname, url.search.slice(1), ...lines, '', names.join(';'), bodyHash].join('\n');
