@@ -15,6 +15,7 @@ import { crowdTable } from './crowd.ts';
 import { verifyTable } from './verify.ts';
 import { type Options } from './inputs.ts';
 import { kitTable } from './kit.ts';
+import { npmTable } from './npm.ts';
 import { rebakeTable } from './rebake.ts';
 import { growthSection, rebuildSection } from './scale.ts';
 import { effortSection, etc1sSection, ktx2Section, oneLodSection, webpSection } from './speed.ts';
@@ -60,6 +61,7 @@ const parts: Part[] = [
     needs: ['chromium', 'released'],
     run: rebakeTable,
   },
+  { name: 'npm', about: 'the package that ./dev release npm made, beside the native program', run: npmTable },
   {
     name: 'verify',
     about: 'what verify reads from nginx',
