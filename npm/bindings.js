@@ -1,5 +1,5 @@
 // Linked into the WebAssembly module by Emscripten. `Module.host` and `Module.paths` come from src/cli.ts.
-/* global _sem_post, addToLibrary, ERRNO_CODES, FS, installPaths, Module, stringToNewUTF8, SYSCALLS, UTF8ToString, wasmMemory */
+/* global _sem_post, addToLibrary, ERRNO_CODES, FS, Module, stringToNewUTF8, SYSCALLS, UTF8ToString, wasmMemory */
 addToLibrary({
   // It runs on the main thread, which is otherwise idle, while the thread that called it waits.
   shipshape_host__proxy: 'async',

@@ -10,7 +10,7 @@ import { it } from 'node:test';
 import { NodeIO } from '@gltf-transform/core';
 
 import { rawModel } from '../bench/raw-model.ts';
-import { checkout, examplesFolder, program } from './js/locations.ts';
+import { examplesFolder, program } from './js/locations.ts';
 import { assertStatus, shipshape } from './js/program.ts';
 import { scratchFolder } from './js/run-folder.ts';
 import { credentials, startMinio } from './js/servers/minio.ts';

@@ -22,7 +22,9 @@ std::string path_of(const std::string& key) {
 /// The library in another program uses that program's maths functions, which round in their own way.
 std::string rounding_of_maths() {
     Hasher results;
-    for (volatile double x = 0.001; x < 1; x = x + 0.00777) {
+    const volatile double step = 0.00777;  // Or the compiler would work the results out itself.
+    for (int i = 1; i <= 128; ++i) {
+        const double x = step * i;
         results.add(std::sin(9 * x)).add(std::asin(x)).add(std::atan2(x, 0.3)).add(std::hypot(x, 0.3));
         results.add(std::log10(x)).add(std::pow(x, 2.4));
     }
