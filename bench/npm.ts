@@ -29,7 +29,9 @@ export function npmTable(options: Options): string {
   }
   const totals = usages.map(inSequence);
   const cells = (total: Usage): string[] =>
-    (['wall_s', 'cpu_s', 'peak_mb'] as const).map((key) => `${whole(total[key])} (${ratio(total[key] / totals[0][key])})`);
+    (['wall_s', 'cpu_s', 'peak_mb'] as const).map(
+      (key) => `${whole(total[key])} (${ratio(total[key] / totals[0][key])})`,
+    );
   const rows = Object.keys(commands).map((label, i) => [label, ...cells(totals[i])]);
   return `## The npm package\n\n\`build --rebake\` on ${title}.\n\n${table(['', 'Wall s', 'CPU s', 'Peak MB'], rows)}`;
 }

@@ -84,7 +84,8 @@ std::error_code lock_folder(const Path& folder, SystemLock& lock) {
     const Path path = std::filesystem::temp_directory_path() / fmt::format("shipshape-{}.lock", status->identity);
     // Access is denied for the moment in which the last holder's file is being deleted.
     for (int denials = 0; denials < most_tries_while_busy; Sleep(pause_ms)) {
-        Handle file = owned(CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr));
+        Handle file = owned(
+            CreateFileW(path.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr));
         if (file) {
             lock = std::move(file);
             return {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/shell.h"
 #include "base/text.h"
@@ -11,7 +12,6 @@
 #include "edit/extras.h"
 #include "geometry/weld.h"
 #include "image/image.h"
-#include <fmt/ranges.h>
 
 namespace shipshape {
 namespace {

@@ -115,7 +115,8 @@ describe('the archive', { skip: withoutBuiltTree }, () => {
 
   it('has a licence for each library, for the headers compiled in, and for three.js', () => {
     const index = readFileSync(join(share, 'licences/README.md'), 'utf8');
-    for (const library of readdirSync(join(prefix, 'lib/shipshape'))) assert.ok(library.endsWith('.a') || index.includes(library), library);
+    for (const library of readdirSync(join(prefix, 'lib/shipshape')))
+      assert.ok(library.endsWith('.a') || index.includes(library), library);
     assert.doesNotMatch(index, /LGPL/);
     for (const [file, words] of [
       ['basisu/LICENSE', 'Apache License'],

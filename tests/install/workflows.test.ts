@@ -60,7 +60,10 @@ describe('the workflows in examples/ci', () => {
 
   it('satisfy actionlint, and ShellCheck through it', async () => {
     const env = { PATH: `${toolsFolder}:${systemPath}` };
-    assert.equal(await output(['actionlint', plainFile, shardedFile, join(checkout, '.github/workflows/release.yml')], { env }), '');
+    assert.equal(
+      await output(['actionlint', plainFile, shardedFile, join(checkout, '.github/workflows/release.yml')], { env }),
+      '',
+    );
   });
 
   it('verify a pull request, and publish nothing', async (test) => {

@@ -91,7 +91,9 @@ async function tryLock(folder: string): Promise<() => void> {
 
 export async function lockFolder({ path }: { path: string }): Promise<{ id: number }> {
   try {
-    return { id: releases.add(await patiently(['EADDRINUSE', 'EAGAIN', 'EBUSY'], Infinity, () => tryLock(paths.toHost(path)))) };
+    return {
+      id: releases.add(await patiently(['EADDRINUSE', 'EAGAIN', 'EBUSY'], Infinity, () => tryLock(paths.toHost(path)))),
+    };
   } catch (error) {
     // Some network file systems have no locks. Writes are atomic there too, and the last one wins.
     if ((error as NodeJS.ErrnoException).code !== 'ENOTSUP') throw error;
