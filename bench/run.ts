@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 
 import { checkout } from '../tests/js/locations.ts';
 import { readJson } from '../tests/js/release.ts';
+import { armyTable } from './army.ts';
 import { bakeTable } from './bake.ts';
 import { clipBytesSection, geometryBytesSection } from './bytes.ts';
 import { cadTable } from './cad.ts';
@@ -71,6 +72,7 @@ const parts: Part[] = [
   { name: 'cad', about: 'time to import from OpenSCAD, cold and changed', needs: ['openscad'], run: timed(cadTable) },
   { name: 'kit', about: 'time to animate 500 units in three.js, beside plain mixers', run: timed(kitTable) },
   { name: 'bake', about: 'time to bake a sprite, beside three.js', needs: ['chromium'], run: timed(bakeTable) },
+  { name: 'army', about: 'time to draw and pick 5,000 models', needs: ['chromium'], run: timed(armyTable) },
   { name: 'crowd', about: 'time to draw 5,000 sprite units', needs: ['chromium'], run: timed(crowdTable) },
 ];
 

@@ -7,6 +7,7 @@ const Clips := preload("clips.gd")
 const Glb := preload("glb.gd")
 const Looks := preload("looks.gd")
 const Sites := preload("sites.gd")
+const Team := preload("team.gd")
 
 const _FORMAT_VERSION: int = 1
 
@@ -15,16 +16,23 @@ static var _in_use: Dictionary[String, WeakRef] = {}
 ## Why it could not be read, or an empty string.
 var error: String = ""
 var sidecar: Dictionary = {}
+var sidecar_path: String = ""
+## Its own, and all that the asset has. Of tiers that share a file, it has the best.
+var tier: int = 0
+var tiers: PackedInt32Array = []
 var scene: PackedScene = PackedScene.new()
 var sites: Sites
 var clips: Clips
+var team: Team
+## By the path of what draws each.
+var meshes: Dictionary[NodePath, Mesh] = {}
 ## Those with the role [code]paint[/code].
 var paints: Array[Material] = []
 ## Collision shapes that units have made of it, by what they are for.
 var shapes: Dictionary = {}
 
 
-static func open(manifest_path: String, id: String, tier: int) -> Asset:
+static func open(manifest_path: String, id: String, best_tier: int) -> Asset:
 	var asset: Asset = Asset.new()
 	var entry: Dictionary = asset._find_entry(manifest_path, id)
 	if not asset.error.is_empty():
@@ -32,14 +40,18 @@ static func open(manifest_path: String, id: String, tier: int) -> Asset:
 	var folder: String = manifest_path.get_base_dir()
 	var lods: Array = entry["models"]
 	var files: PackedStringArray = []
-	for file: String in [entry["sidecar"], _lod_for(lods, tier)["path"], entry.get("animations", "")]:
+	for file: String in [entry["sidecar"], _lod_for(lods, best_tier)["path"], entry.get("animations", "")]:
 		files.append(folder.path_join(file) if file else "")
 	# Each name holds a hash of its file, so a rebuilt asset is never mistaken for the old.
 	var key: String = "\n".join(files)
 	var shared: Asset = _in_use[key].get_ref() if _in_use.has(key) else null
 	if shared:
 		return shared
-	asset._read(files[0], files[1], files[2])
+	asset.sidecar_path = files[0]
+	var paths: Array = lods.map(func(lod: Dictionary) -> String: return lod["path"])
+	asset.tier = lods[paths.find(_lod_for(lods, best_tier)["path"])]["tier"]
+	asset.tiers = lods.map(func(lod: Dictionary) -> int: return lod["tier"])
+	asset._read(files[1], files[2])
 	if asset.error.is_empty():
 		_in_use[key] = weakref(asset)
 	return asset
@@ -56,10 +68,10 @@ func bounds() -> AABB:
 	return AABB(to_vector(low), to_vector(high) - to_vector(low))
 
 
-## The best that is no better than [param tier], or else the lightest.
-static func _lod_for(lods: Array, tier: int) -> Dictionary:
+## The best that is no better than [param best_tier], or else the lightest.
+static func _lod_for(lods: Array, best_tier: int) -> Dictionary:
 	for lod: Dictionary in lods:
-		if lod["tier"] <= tier:
+		if lod["tier"] <= best_tier:
 			return lod
 	return lods.back()
 
@@ -120,7 +132,7 @@ func _find_entry(manifest_path: String, id: String) -> Dictionary:
 	return {}
 
 
-func _read(sidecar_path: String, lod_path: String, clips_path: String) -> void:
+func _read(lod_path: String, clips_path: String) -> void:
 	var types: Dictionary = {
 		"bounds": TYPE_DICTIONARY, "parts": TYPE_ARRAY, "sockets": TYPE_DICTIONARY, "clips": TYPE_DICTIONARY
 	}
@@ -149,6 +161,9 @@ func _read(sidecar_path: String, lod_path: String, clips_path: String) -> void:
 		root = _under_new_root(root)
 	sites = Sites.new(state, root)
 	clips = Clips.new(sidecar, lod, shared_clips, sites, root)
+	team = Team.new(state, lod.json)
+	for holder: MeshInstance3D in root.find_children("*", "MeshInstance3D", true, false):
+		meshes[root.get_path_to(holder)] = holder.mesh
 	var roles: Dictionary = sidecar.get("roles", {})
 	for index: int in roles.get("paint", []):
 		paints.append(state.get_materials()[index])

@@ -10,6 +10,8 @@ extends RigidBody3D
 signal loaded
 ## It could not be loaded, and the unit is empty. [param message] names the file, the cause and the remedy.
 signal load_failed(message: String)
+## [member auto_lod] has put another LOD on show.
+signal lod_changed(shown_tier: int)
 ## A part has reached what [method move_joint] or [method move_to_state] asked for.
 signal joint_arrived(part: String)
 ## A clip that plays once has reached its end, which it holds.
@@ -31,7 +33,9 @@ const _Chassis := preload("chassis.gd")
 const _Colliders := preload("colliders.gd")
 const _Joint := preload("joint.gd")
 const _Livery := preload("livery.gd")
+const _Lods := preload("lods.gd")
 const _Mount := preload("mount.gd")
+const _Team := preload("team.gd")
 
 ## The [code]manifest.json[/code] of a built folder.
 @export_file("*.json") var manifest: String = "":
@@ -48,6 +52,19 @@ const _Mount := preload("mount.gd")
 	set(value):
 		tier = value
 		_reload_soon()
+## Whether lighter LODs are shown as the unit gets smaller on the screen.
+@export var auto_lod: bool = false:
+	set(value):
+		auto_lod = value
+		if not value:
+			_fit(INF)
+## With [member auto_lod], a LOD serves until the unit is its tier, divided by this, pixels across.
+@export_range(0.25, 16.0) var lod_detail: float = 2.0
+## What the areas that the [code]team[/code] setting marked are shown in. With no alpha, they stay as they were made.
+@export var team_color: Color = Color.TRANSPARENT:
+	set(value):
+		team_color = value
+		_apply_team_color()
 ## How it collides. It may be changed at any time.
 @export var collision: Collision = Collision.PARKED:
 	set(value):
@@ -131,6 +148,8 @@ var _actor: _Actor
 var _chassis: _Chassis
 var _colliders: _Colliders
 var _livery: _Livery
+var _lods: _Lods
+var _team_materials: Array[ShaderMaterial] = []
 var _is_stale: bool = true
 var _last_transform: Transform3D
 
@@ -138,6 +157,11 @@ var _last_transform: Transform3D
 func _ready() -> void:
 	_load_if_stale()
 	_apply_collision()
+
+
+func _process(_delta: float) -> void:
+	if auto_lod and _lods and get_viewport().get_camera_3d() and not Engine.is_editor_hint():
+		_fit(lod_detail * _lods.pixels_in(get_viewport().get_camera_3d()))
 
 
 func _physics_process(delta: float) -> void:
@@ -188,6 +212,7 @@ func load_asset() -> bool:
 	_asset = asset
 	model = asset.scene.instantiate()
 	add_child(model, false, Node.INTERNAL_MODE_BACK)
+	_lods = _Lods.new(asset, model, manifest, asset_id)
 	_livery = _Livery.new(asset, model)
 	_apply_livery()
 	if not Engine.is_editor_hint():
@@ -200,6 +225,11 @@ func load_asset() -> bool:
 ## The asset's sidecar, with its bounds, parts, clips and provenance. It is shared, so do not change it.
 func get_sidecar() -> Dictionary:
 	return _asset.sidecar if _asset else {}
+
+
+## The tier of the LOD on show, or 0.
+func get_shown_tier() -> int:
+	return _lods.shown.tier if _lods else 0
 
 
 ## The names of the moving parts.
@@ -351,6 +381,8 @@ func _unload() -> void:
 	_chassis = null
 	_colliders = null
 	_livery = null
+	_lods = null
+	_team_materials = []
 	_joints = []
 	_sockets = {}
 	_markers = {}
@@ -410,6 +442,9 @@ func _spawn_placements() -> void:
 		unit.manifest = manifest
 		unit.asset_id = entry["asset"]
 		unit.tier = tier
+		unit.auto_lod = auto_lod
+		unit.lod_detail = lod_detail
+		unit.team_color = team_color
 		unit.collision = _placed_collision()
 		placements.append(unit)
 		node.add_child(unit)
@@ -431,12 +466,36 @@ func _apply_collision() -> void:
 		unit.collision = _placed_collision()
 	freeze = _colliders == null or collision != Collision.UNDER_WAY
 	if _colliders:
+		# Its shapes are made of the best meshes.
+		_fit(INF)
 		_colliders.use(collision == Collision.PARKED, collision == Collision.UNDER_WAY)
 
 
 func _apply_livery() -> void:
 	if _livery:
+		_Team.uncover(model, _team_materials)
+		_team_materials = []
 		_livery.apply(camouflage, camouflage_colors, camouflage_scale)
+		_apply_team_color()
+
+
+## It goes over the camouflage.
+func _apply_team_color() -> void:
+	for unit: ShipshapeUnit in placements:
+		unit.team_color = team_color
+	if team_color.a == 0.0 and _team_materials:
+		_apply_livery()
+	elif team_color.a > 0.0 and _lods and _team_materials.is_empty():
+		_team_materials = _lods.shown.team.cover(model)
+	for material: ShaderMaterial in _team_materials:
+		material.set_shader_parameter(&"team_color", team_color)
+
+
+func _fit(least_tier: float) -> void:
+	if _lods and _lods.fit(least_tier):
+		if _team_materials:
+			_apply_livery()
+		lod_changed.emit(_lods.shown.tier)
 
 
 func _controls() -> _Chassis.Controls:

@@ -123,6 +123,12 @@ std::string to_text(const Source& source, const SourceFiles& files, const Master
                      fmt::format("{} on disk, {} on the GPU", byte_size(files.bytes), byte_size(master.gpu_bytes))});
     text += section("parts", part_rows(master, fits));
     text += section("sockets", socket_rows(master));
+    if (const TeamAreas& team = master.team; team.share > 0)
+        text += section("team",
+                        {percent(team.share) + " of its surface" + (team.color.empty() ? "" : ", near " + team.color)});
+    if (const auto& grip = master.unit.grip)
+        text += section("grip", {fmt::format("at {}, with {} at {}", point_text(grip->origin), grip->tip_socket(),
+                                             point_text(grip->tip))});
     const auto bones = static_cast<std::size_t>(std::ranges::count(bone_flags(model), true));
     text += section("skeleton",
                     {bones == 0 ? "none" : counted(bones, "bone") + " in " + counted(model.skins.size(), "skin")});
@@ -166,6 +172,8 @@ OrderedJson to_json(const Source& source, const SourceFiles& files, const Master
         json["sizes"]["images"].push_back(
             {{"name", image.label}, {"width", header.width}, {"height", header.height}, {"bytes", image.bytes.size()}});
     }
+    if (master.team.share > 0) json["team"]["share"] = tidy(master.team.share);
+    if (master.team.share > 0 && !master.team.color.empty()) json["team"]["color"] = master.team.color;
     json["fits"] = OrderedJson::array();
     for (std::size_t i = 0; i < fits.size(); ++i) {
         if (fits[i]) json["fits"].push_back(fit_entry(model, master.unit.parts[i], *fits[i]));

@@ -44,6 +44,7 @@ std::vector<bool> anchor_nodes(const Model& model, const Unit& unit, const KeepL
     }
     for (const Part& part : unit.parts) mark(part.node);
     for (const Socket& socket : unit.sockets) mark(socket.node);
+    for (const Palm& palm : unit.palms) mark(palm.node);
     for (const Clip& clip : model.clips) {
         for (const Track& track : clip.tracks) mark(driven_node(track));
     }

@@ -9,6 +9,13 @@ Unit find_unit(const Model& model, const Conventions& conventions) {
               find_sockets(model, conventions, bounds), assign_clip_states(model, conventions)};
     for (std::size_t i = 0; i < model.clips.size(); ++i)
         unit.speeds_m_s.push_back(is_gait(unit.clips[i].state) ? ground_speed(model, model.clips[i]) : std::nullopt);
+    unit.palms = find_palms(model, unit.sockets);
+    if (unit.parts.empty()) unit.grip = find_grip(model);
+    for (const Socket& socket : unit.sockets) {
+        if (!unit.grip || socket.node < 0 || (socket.name != "muzzle" && socket.name != "weapon_tip")) continue;
+        unit.grip->tip = socket.origin_in_model;
+        unit.grip->shoots = socket.name == "muzzle";
+    }
     return unit;
 }
 

@@ -4,6 +4,8 @@
 
 #include "base/json.h"
 #include "contract/clip_states.h"
+#include "contract/grip.h"
+#include "contract/palms.h"
 #include "contract/parts.h"
 #include "contract/sockets.h"
 
@@ -17,6 +19,8 @@ struct Unit {
     std::vector<Socket> sockets;
     std::vector<ClipAssignment> clips;
     std::vector<std::optional<double>> speeds_m_s;  ///< For each clip that is a walk or a run, where that can be told.
+    std::vector<Palm> palms;
+    std::optional<Grip> grip;
     OrderedJson package;  ///< For the sidecar: what a designer has added. Null for a plain model.
 };
 

@@ -10,6 +10,7 @@
 #include "base/file_kind.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/text.h"
 
 namespace shipshape {
 namespace {
@@ -30,19 +31,34 @@ std::string read_path(const Field& field) {
     return text;
 }
 
+/// Of a sprite, or of its masks.
+void read_image_paths(const Field& field, auto& images) {
+    for (const Field& sheet : field["sheets"].items()) images.sheets.push_back(read_path(sheet));
+    if (field["portrait"]) images.portrait = read_path(field["portrait"]);
+    if (field["icon"]) images.icon = read_path(field["icon"]);
+}
+
+void add_image_paths(const auto& images, OrderedJson& entry) {
+    entry["sheets"] = images.sheets;
+    if (!images.portrait.empty()) entry["portrait"] = images.portrait;
+    if (!images.icon.empty()) entry["icon"] = images.icon;
+}
+
 ManifestSprite read_listed_sprite(const Field& field) {
     ManifestSprite sprite{.path = read_path(field["path"]), .bytes = field["bytes"].whole()};
-    for (const Field& sheet : field["sheets"].items()) sprite.sheets.push_back(read_path(sheet));
-    if (field["portrait"]) sprite.portrait = read_path(field["portrait"]);
-    if (field["icon"]) sprite.icon = read_path(field["icon"]);
+    read_image_paths(field, sprite);
+    read_image_paths(field["teamMasks"], sprite.team);
+    sprite.team.brightness = field["teamMasks"]["brightness"].number_or(1);
     return sprite;
 }
 
 void add_sprite_keys(const ManifestSprite& sprite, OrderedJson& entry) {
     entry["path"] = sprite.path;
-    entry["sheets"] = sprite.sheets;
-    if (!sprite.portrait.empty()) entry["portrait"] = sprite.portrait;
-    if (!sprite.icon.empty()) entry["icon"] = sprite.icon;
+    add_image_paths(sprite, entry);
+    if (!sprite.team.sheets.empty()) {
+        add_image_paths(sprite.team, entry["teamMasks"]);
+        entry["teamMasks"]["brightness"] = sprite.team.brightness;
+    }
     entry["bytes"] = sprite.bytes;
 }
 
@@ -135,7 +151,8 @@ std::string write_manifest(const Manifest& manifest) {
 std::vector<std::string> files_of(const ManifestSprite& sprite) {
     std::vector<std::string> files{sprite.path};
     files.insert(files.end(), sprite.sheets.begin(), sprite.sheets.end());
-    files.insert(files.end(), {sprite.portrait, sprite.icon});
+    files.insert(files.end(), sprite.team.sheets.begin(), sprite.team.sheets.end());
+    files.insert(files.end(), {sprite.portrait, sprite.icon, sprite.team.portrait, sprite.team.icon});
     std::erase(files, "");
     return files;
 }
@@ -177,7 +194,7 @@ bool is_hashed_name(std::string_view name) {
     const std::filesystem::path path(name);
     const std::string hash = path.stem().extension().string();
     // Other tools put hashes in the names of images too, and those are not ours to delete.
-    const std::string role = path.stem().stem().extension().string();
+    const std::string role = replaced(path.stem().stem().extension().string(), "-team", "");
     const bool is_our_image = role == ".portrait" || role == ".icon" || role.starts_with(".sheet-");
     const std::string_view type = shipped_media_type(name);
     return !type.empty() && (is_our_image || !type.starts_with("image/")) && hash.size() == 1 + hash_digits &&

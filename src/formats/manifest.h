@@ -26,12 +26,21 @@ struct ManifestLod {
     bool is_rebaked = false;
 };
 
+/// What takes the team's colour in each of a sprite's images.
+struct ManifestTeamMasks {
+    std::vector<std::string> sheets;  ///< Empty when nothing does.
+    std::string portrait;
+    std::string icon;
+    double brightness = 1;
+};
+
 struct ManifestSprite {
     std::string path;  ///< Of its data; empty when there is no sprite.
     std::vector<std::string> sheets;
     std::string portrait;  ///< Empty for one that was drawn.
     std::string icon;
     std::uint64_t bytes = 0;  ///< Of them all.
+    ManifestTeamMasks team;
 };
 
 /// A sprite that was drawn, and has no model.

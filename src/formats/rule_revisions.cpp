@@ -53,10 +53,17 @@ void erase_hidden_bounds(Json& current, Json& older) {
     }
 }
 
-constexpr std::array<RuleRevision, 4> revisions{{{2, "a run has a state of its own", erase_runs},
+void erase_grips(Json& current, Json& older) {
+    for (const char* key : {"palms", "grip"}) {
+        if (!older.contains(key)) current.erase(key);
+    }
+}
+
+constexpr std::array<RuleRevision, 5> revisions{{{2, "a run has a state of its own", erase_runs},
                                                  {2, "more rigs have their hand and torso found", erase_rig_sockets},
                                                  {2, "a walk's speed is checked against its ankles", erase_walk_speeds},
-                                                 {2, "hidden nodes are left out of the bounds", erase_hidden_bounds}}};
+                                                 {2, "hidden nodes are left out of the bounds", erase_hidden_bounds},
+                                                 {2, "palms and grips are found, for weapons", erase_grips}}};
 
 }  // namespace
 

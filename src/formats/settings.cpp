@@ -24,7 +24,8 @@ std::vector<std::string_view> asset_keys() {
             "parts",      "sockets",  "socketAliases", "clips",      "stateAliases", "weakStateAliases",
             "animations", "ground",   "faces",         "height",     "addSockets",   "split",
             "sprites",    "effort",   "flatten",       "rebake",     "maxBytes",     "dropExtras",
-            "import",     "merge",    "materials",     "up",         "turn"};
+            "import",     "merge",    "materials",     "up",         "turn",         "team",
+            "attach"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
@@ -223,6 +224,8 @@ void apply(const Field& layer, Settings& settings) {
         if (is_false(materials)) settings.materials.clear();
         std::ranges::move(read_material_edits(materials), std::back_inserter(settings.materials));
     }
+    if (layer["team"]) settings.team = read_team_setting(layer["team"]);
+    apply_attachments(layer["attach"], settings.attachments);
     settings.accepts_stance |= layer["up"] || layer["turn"] || layer["height"];
     for (const auto& [name, field] : layer["split"].members()) {
         settings.cuts.erase(name);

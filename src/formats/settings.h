@@ -9,8 +9,10 @@
 
 #include "base/bytes.h"
 #include "contract/conventions.h"
+#include "formats/attachment.h"
 #include "formats/cut.h"
 #include "formats/material_edit.h"
+#include "formats/team_setting.h"
 #include "shipshape/formats.h"
 #include "shipshape/merge.h"
 #include "shipshape/placement.h"
@@ -63,6 +65,8 @@ struct Settings {
     std::vector<MaterialEdit> materials;
     bool accepts_materials = false;  ///< So nothing is said of their faults,
     bool accepts_stance = false;     ///< or of its size and its up.
+    std::optional<TeamSetting> team;
+    Attachments attachments;
     Cuts cuts;
     Placement placement;
     Conventions conventions = default_conventions();

@@ -28,6 +28,24 @@ OrderedJson socket_entry(const Model& model, const Socket& socket) {
         {"name", model.nodes[socket.node].name}, {"node", socket.node}, {"origin", tidy_list(socket.origin_in_model)}};
 }
 
+void add_grips(const Unit& unit, OrderedJson& sidecar) {
+    const auto numbers_of = [](const Quat& turn) {
+        OrderedJson numbers;
+        // Adding zero takes the sign from a zero.
+        for (const double value : turn.coeffs()) numbers.push_back((std::round(value * 1e5) / 1e5) + 0.0);
+        return numbers;
+    };
+    for (const Palm& palm : unit.palms)
+        sidecar["palms"][palm.socket] = {
+            {"node", palm.node}, {"origin", tidy_list(palm.origin)}, {"rotation", numbers_of(palm.rotation)}};
+    if (const auto& grip = unit.grip) {
+        sidecar["grip"] = {{"origin", tidy_list(grip->origin)},
+                           {"rotation", numbers_of(grip->rotation)},
+                           {"tip", tidy_list(grip->tip)},
+                           {"tipSocket", grip->tip_socket()}};
+    }
+}
+
 void add_clips(const Model& model, const Unit& unit, const ClipLayout& layout, OrderedJson& sidecar) {
     OrderedJson pools = OrderedJson::object();
     OrderedJson others = OrderedJson::array();
@@ -69,6 +87,7 @@ OrderedJson to_sidecar(const Model& model, const Unit& unit, const ClipLayout& l
                         {"sockets", OrderedJson::object()}};
     for (const Part& part : unit.parts) sidecar["parts"].push_back(part_entry(model, part));
     for (const Socket& socket : unit.sockets) sidecar["sockets"][socket.name] = socket_entry(model, socket);
+    add_grips(unit, sidecar);
     add_clips(model, unit, layout, sidecar);
     sidecar["bones"] = OrderedJson::array();
     const std::vector<bool> is_bone = bone_flags(model);

@@ -76,7 +76,9 @@ struct BakedScale {
 };
 
 struct Sprite {
-    std::vector<std::string> sheets;  ///< Paths from the file that holds this.
+    std::vector<std::string> sheets;      ///< Paths from the file that holds this.
+    std::vector<std::string> team_masks;  ///< Likewise: one for each sheet, or none.
+    double team_brightness = 1;
     bool is_smooth = false;
     std::array<double, 2> pixel{1, 1};
     std::optional<BakedScale> baked;

@@ -102,9 +102,13 @@ Json read_mode(const Field& row, const Sprite& sprite) {
 
 void read_pictures(const Field& root, Sprite& sprite) {
     for (const Field& sheet : root["sheets"].items()) {
-        sheet.allow_only({"image"});
+        sheet.allow_only({"image", "teamMask"});
         sprite.sheets.push_back(sheet["image"].text());
+        if (sheet["teamMask"]) sprite.team_masks.push_back(sheet["teamMask"].text());
     }
+    if (!sprite.team_masks.empty() && sprite.team_masks.size() < sprite.sheets.size())
+        root["sheets"].refuse("must each have a teamMask, if one has");
+    if (root["teamBrightness"]) sprite.team_brightness = root["teamBrightness"].number_within(0, 1000);
     if (sprite.sheets.empty()) root["sheets"].refuse("must list at least one sheet");
     sprite.is_smooth = root["filter"] && root["filter"].choice({"nearest", "linear"}) == 1;
     if (const Field pixel = root["pixel"]) {
@@ -136,7 +140,7 @@ Sprite read_sprite(const Json& json) {
         fail(fmt::format("it is a sprite of version {}, and this release reads version 1", version),
              "upgrade Shipshape");
     root.allow_only({"$schema", "format", "version", "sheets", "filter", "pixel", "baked", "cells", "frames",
-                     "sequences", "animations", "idle", "waterline", "modes"});
+                     "sequences", "animations", "idle", "waterline", "modes", "teamBrightness"});
     Sprite sprite;
     read_pictures(root, sprite);
     for (const auto& [name, field] : root["sequences"].members()) sprite.sequences[name] = read_sequence(field, sprite);

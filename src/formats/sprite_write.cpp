@@ -85,8 +85,13 @@ std::string write_sprite(const Sprite& sprite) {
     };
     add("format", json_string(sprite_format));
     add("version", "1");
-    add_block("sheets", "[]",
-              each(sprite.sheets, [](const std::string& path) { return R"({"image":)" + json_string(path) + "}"; }));
+    Texts sheets;
+    for (std::size_t i = 0; i < sprite.sheets.size(); ++i) {
+        const std::string mask = sprite.team_masks.empty() ? "" : R"(,"teamMask":)" + json_string(sprite.team_masks[i]);
+        sheets.push_back(R"({"image":)" + json_string(sprite.sheets[i]) + mask + "}");
+    }
+    add_block("sheets", "[]", sheets);
+    if (!sprite.team_masks.empty()) add("teamBrightness", number(sprite.team_brightness));
     add("filter", json_string(sprite.is_smooth ? "linear" : "nearest"));
     add("pixel", "[" + row(each(sprite.pixel, number)) + "]");
     if (const auto& baked = sprite.baked) {

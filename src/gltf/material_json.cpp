@@ -116,6 +116,8 @@ Material read_material(const Field& field, std::size_t textures) {
     material.is_unlit = static_cast<bool>(extensions[unlit_extension]);
     if (const Field glossy = extensions[specular_glossiness_extension])
         read_if_valid(glossy.json(), "/diffuseFactor", material.diffuse.emplace(Material().base_color));
+    if (const Field team = extensions[team_extension])
+        read_if_valid(team.json(), "/brightness", material.team_brightness.emplace(1));
     if (field["extras"]) material.extras = to_json_text(field["extras"].json());
     for (const auto& [name, extension] : extensions.members()) material.extension_names.push_back(name);
     return material;
@@ -129,6 +131,7 @@ Json write_material(const Material& material) {
     if (!material.extras.empty() && material.extras != read.extras) object["extras"] = from_json_text(material.extras);
     if (material.alpha_mode != read.alpha_mode)
         object["alphaMode"] = alpha_modes.at(static_cast<std::size_t>(material.alpha_mode));
+    if (material.team_brightness) object["extensions"][team_extension]["brightness"] = *material.team_brightness;
     for_each_factor([&](const char* pointer, auto member) {
         if (material.*member != read.*member) object[Json::json_pointer(pointer)] = to_factor(material.*member);
     });

@@ -9,14 +9,15 @@ namespace shipshape {
 namespace {
 
 /// In the order of `SlotKind`.
-constexpr std::array<std::string_view, 7> slot_pointers{
+constexpr std::array<std::string_view, 8> slot_pointers{
     "/pbrMetallicRoughness/baseColorTexture",
     "/pbrMetallicRoughness/metallicRoughnessTexture",
     "/normalTexture",
     "/occlusionTexture",
     "/emissiveTexture",
     "/extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture",
-    "/extensions/KHR_materials_transmission/transmissionTexture"};
+    "/extensions/KHR_materials_transmission/transmissionTexture",
+    "/extensions/SHIPSHAPE_team/maskTexture"};
 
 TextureRole role_of(std::string_view slot) {
     const std::string name = lower_case(slot);
@@ -45,8 +46,9 @@ TextureSlot make_slot(std::string pointer, int texture) {
             .texture = texture,
             .role = role_of(name),
             .is_base_color = name == "baseColorTexture" || name == "diffuseTexture",
-            .reads_alpha = !is_khronos || name == "specularTexture" || name == "sheenRoughnessTexture" ||
-                           name == "specularGlossinessTexture" || name == "diffuseTransmissionTexture"};
+            .reads_alpha = (!is_khronos && kind != SlotKind::team) || name == "specularTexture" ||
+                           name == "sheenRoughnessTexture" || name == "specularGlossinessTexture" ||
+                           name == "diffuseTransmissionTexture"};
 }
 
 TextureSlot make_slot(SlotKind kind, int texture) {
@@ -56,6 +58,13 @@ TextureSlot make_slot(SlotKind kind, int texture) {
 const TextureSlot* Material::slot(SlotKind kind) const {
     const auto found = std::ranges::find(slots, kind, &TextureSlot::kind);
     return found == slots.end() ? nullptr : &*found;
+}
+
+void join_team(Material& material, double brightness) {
+    material.team_brightness = brightness;
+    std::vector<std::string>& names = material.extension_names;
+    if (!std::ranges::binary_search(names, team_extension))
+        names.insert(std::ranges::lower_bound(names, team_extension), team_extension);
 }
 
 void about_image(const Image& image, const std::function<void()>& work) {

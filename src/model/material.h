@@ -28,6 +28,7 @@ enum class SlotKind : std::uint8_t {
     emissive,
     diffuse,  ///< Of KHR_materials_pbrSpecularGlossiness.
     transmission,
+    team,  ///< How much of the team's colour each texel takes.
     other,
 };
 
@@ -76,6 +77,8 @@ struct Material {
     double clearcoat = 0;
     double clearcoat_roughness = 0;
     std::optional<std::array<double, 4>> diffuse;  ///< Set for a specular-glossiness material.
+    /// Set if it takes the team's colour: the mean brightest channel of what does, where that colour shows as it is.
+    std::optional<double> team_brightness;
     AlphaMode alpha_mode = AlphaMode::opaque;
     double alpha_cutoff = 0.5;
     bool is_double_sided = false;
@@ -89,6 +92,10 @@ struct Material {
     /// Null when it has none.
     [[nodiscard]] const TextureSlot* slot(SlotKind kind) const;
 };
+
+constexpr const char* team_extension = "SHIPSHAPE_team";
+
+void join_team(Material& material, double brightness);
 
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 

@@ -20,7 +20,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LodReport, tier, path, cost, triangle_target,
                                    rebaked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetReport, id, source, rungs, animations_bytes, sprite_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestLod, tier, path, bytes, triangles, error, json_bytes, appearance, is_rebaked)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestSprite, path, sheets, portrait, icon, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestTeamMasks, sheets, portrait, icon, brightness)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestSprite, path, sheets, portrait, icon, bytes, team)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestAsset, source_path, source_hash, sidecar, animations, models,
                                    animations_json_bytes, sprite, is_flattened, keep, rules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetRecord, listing, report, warnings)

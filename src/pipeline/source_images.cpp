@@ -55,6 +55,7 @@ SourceImages::SourceImages(const Normalized& input, const Recipe& recipe, BuildC
                                    .add(use.cutoff)
                                    .add(use.nearest)
                                    .add(use.repeats)
+                                   .add(use.is_mask)
                                    .add(bytes_of(islands))
                                    .hex();
     });

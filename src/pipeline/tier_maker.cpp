@@ -107,7 +107,17 @@ Lod TierMaker::with_meshes(const TierImages& textures) {
         if (textures.error > 0.5 * mean_squared_error(goal.psnr_db)) floor_db = judge(found.meshes).appearance.psnr_db;
         // Where nothing can meet the bound, the triangles may cost a little more than the textures do.
         if (floor_db < goal.psnr_db) goal.psnr_db = floor_db - 1;
-        found = from_.simplifier_->find_lod(phase_, goal, floor_db, judge);
+        const SimplifiedLod whole = std::exchange(found, from_.simplifier_->find_lod(phase_, goal, floor_db, judge));
+        // Undoing collapses round a patch may not mend it, as when a face has risen over an eye. Stopping sooner does.
+        const auto has_patch = [&](const SimplifiedLod& lod) {
+            return lod.appearance && lod.appearance->worst_patch > goal.worst_patch;
+        };
+        if (has_patch(found) && judge(whole.meshes).appearance.worst_patch <= goal.worst_patch) {
+            while (has_patch(found) && goal.triangles < whole.triangles) {
+                goal.triangles = (5 * std::max(goal.triangles, found.triangles) / 4) + 1;
+                found = from_.simplifier_->find_lod(phase_, goal, floor_db, judge);
+            }
+        }
     }
     const Appearance appearance = found.appearance ? *found.appearance : judge(found.meshes).appearance;
     Lod lod{tier_, with_content(master, std::move(found.meshes), {}), from_.plan_.goals[phase_].triangles,

@@ -31,7 +31,8 @@ DrawnFiles prepare_drawn(const DrawnSource& source) {
         SpriteSet set = with_sheets(read_sprite(json), source.file, source.root);
         Hasher hash;
         hash.add(write_sprite(set.sprite));
-        for (const Blob& sheet : set.sheets) hash.add(sheet.view());
+        for (const Blob& sheet : set.colors.sheets) hash.add(sheet.view());
+        for (const Blob& mask : set.team_masks.sheets) hash.add(mask.view());
         DrawnFiles drawn{{source.relative, hash.hex()}};
         drawn.listing.sprite = name_files(set, source.id, Naming::hashed, drawn.files);
         return drawn;

@@ -18,10 +18,17 @@
 #include "image/image.h"
 #include "import/open_model.h"
 #include "package/apply.h"
+#include "prepare/attach.h"
 #include "prepare/packages.h"
 #include "segment/split.h"
 
 namespace shipshape {
+
+struct AttachedSource {
+    Source source;
+    SourceFiles files;
+};
+
 namespace {
 
 void warn_of_unused_settings(const Model& model, const Conventions& conventions, Problems& warnings) {
@@ -51,6 +58,9 @@ Master make_master(Model model, const Settings& settings, const SourceFiles& fil
     }
     add_problems(master.warnings, edit_materials(master.model, settings.materials, files.maps), "");
     if (!settings.accepts_materials) add_problems(master.warnings, judge_materials(master.model), "");
+    if (const auto& team = settings.team)
+        master.team = mark_team_areas(master.model, *team, team->mask.empty() ? Blob() : files.maps.at(team->mask),
+                                      master.warnings);
     if (!settings.cuts.empty()) {
         const SplitPlan plan = plan_split(master.model, master.conventions, settings.cuts, false);
         apply_split(master.model, master.conventions, plan);
@@ -63,15 +73,41 @@ Master make_master(Model model, const Settings& settings, const SourceFiles& fil
     if (!settings.accepts_stance) add_problems(master.warnings, judge_stance(master.model, master.unit.bounds), "");
     master.unit.package = std::move(package_facts);
     master.loaded_pivots = make_empty_pivots(master.model, master.unit.parts);
+    for (const auto& [socket, held] : files.attached)
+        attach(master, socket, settings.attachments.at(socket), prepare(held->source, held->files));
     warn_of_unused_settings(master.model, master.conventions, master.warnings);
     return master;
+}
+
+void open_map(const Source& source, const std::string& path, SourceFiles& files) {
+    if (path.empty() || files.maps.contains(path)) return;
+    const Blob& bytes = files.maps[path] = read_file(source.root / path);
+    about_file((source.root / path).string(),
+               [&] { about_image({.label = path}, [&] { check_image(bytes.view()); }); });
+    files.hash = Hasher().add(files.hash).add(bytes.view()).hex();
+}
+
+/// Each is as its own settings make it, but holds nothing itself.
+void open_attachments(const Source& source, SourceFiles& files) {
+    for (const auto& [socket, attachment] : source.settings.attachments) {
+        const Path path = (source.root / attachment.model).lexically_normal();
+        // A glob may give a weapon to itself.
+        if (path == source.model.lexically_normal()) continue;
+        Source held = about_file(path.string(), [&] { return find_source(path, source.root); });
+        held.settings.attachments.clear();
+        SourceFiles own = open_source(held);
+        files.hash = Hasher().add(files.hash).add(own.hash).add(held.settings.as_text).hex();
+        files.bytes += own.bytes;
+        files.attached[socket] =
+            std::make_shared<const AttachedSource>(AttachedSource{std::move(held), std::move(own)});
+    }
 }
 
 }  // namespace
 
 bool SourceFiles::is_self_contained() const {
     const auto stands_alone = [](const GltfFile& file) { return file.resources.empty() && !file.is_converted; };
-    return stands_alone(model) && (!animations || stands_alone(*animations)) && maps.empty();
+    return stands_alone(model) && (!animations || stands_alone(*animations)) && maps.empty() && attached.empty();
 }
 
 SourceFiles open_source(const Source& source) {
@@ -84,14 +120,10 @@ SourceFiles open_source(const Source& source) {
     if (!files.package) files.hash = files.model.hash;
     files.bytes = files.model.bytes;
     for (const MaterialEdit& edit : source.settings.materials) {
-        for (const auto& [kind, path] : edit.maps) {
-            if (path.empty() || files.maps.contains(path)) continue;
-            const Blob& bytes = files.maps[path] = read_file(source.root / path);
-            about_file((source.root / path).string(),
-                       [&] { about_image({.label = path}, [&] { check_image(bytes.view()); }); });
-            files.hash = Hasher().add(files.hash).add(bytes.view()).hex();
-        }
+        for (const auto& [kind, path] : edit.maps) open_map(source, path, files);
     }
+    if (source.settings.team) open_map(source, source.settings.team->mask, files);
+    open_attachments(source, files);
     if (source.animations.empty()) return files;
     files.animations = open(source.animations, std::nullopt);
     files.hash = Hasher().add(files.hash).add(files.animations->hash).hex();

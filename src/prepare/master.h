@@ -8,10 +8,12 @@
 #include "contract/unit.h"
 #include "gltf/file.h"
 #include "prepare/library.h"
+#include "prepare/team.h"
 
 namespace shipshape {
 
 struct Package;
+struct AttachedSource;
 
 /// The bytes of an asset's files.
 struct SourceFiles {
@@ -20,7 +22,8 @@ struct SourceFiles {
     std::string hash;  ///< Of them all.
     std::uint64_t bytes = 0;
     std::shared_ptr<const Package> package;  ///< Null for a plain model.
-    std::map<std::string, Blob> maps;        ///< That its settings give to materials.
+    std::map<std::string, Blob> maps;        ///< That its settings give to materials, and for the team.
+    std::map<std::string, std::shared_ptr<const AttachedSource>> attached;  ///< By socket.
 
     /// Whether the model and its clips are all that was read, so that nothing else can change it.
     [[nodiscard]] bool is_self_contained() const;
@@ -39,6 +42,7 @@ struct Master {
     std::size_t attached_clips = 0;  ///< The last of its clips, which came from `animations.glb`.
     Problems rig_faults;             ///< Where that file does not fit the character.
     Problems warnings;
+    TeamAreas team;
     std::vector<std::string> keep;  ///< What its settings say that flattening must leave alone.
 };
 

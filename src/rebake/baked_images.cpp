@@ -57,6 +57,7 @@ std::vector<ImageToChoose> BakedImages::to_choose(ImageCodec codec, double most_
         const bool is_srgb = key_of(map).second;
         const bool is_normal = map.plan->use.role == TextureRole::normal;
         const bool is_added = is_normal && map.plan->source_image < 0;
+        const bool may_drop = is_added || (most_dropped_error > 0 && map.plan->slots.front() != SlotKind::team);
         images[i] = {
             .encoder = &encoder(i, false),
             .encode = [this, i, side](
@@ -64,7 +65,7 @@ std::vector<ImageToChoose> BakedImages::to_choose(ImageCodec codec, double most_
             .drawn = drawn_[i].get(),
             .is_srgb = is_srgb,
             .usual = {side, codec},
-            .constant = is_added || most_dropped_error > 0 ? constant_texture(factor_of(i), is_srgb) : nullptr,
+            .constant = may_drop ? constant_texture(factor_of(i), is_srgb) : nullptr,
             .most_constant_error = is_added ? 1 : most_dropped_error,
             .vertex_bytes = is_normal ? tangent_bytes * static_cast<double>(lod_.islands[map.atlas].size()) : 0};
     });

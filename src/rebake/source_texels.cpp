@@ -46,6 +46,7 @@ Texel SourceTexels::texel(SlotKind kind, Float4 weights) const {
         case SlotKind::metallic_roughness: return read(Shading::metallic_roughness, weights);
         case SlotKind::occlusion: return read(Shading::occlusion, weights);
         case SlotKind::transmission: return read(Shading::transmission, weights);
+        case SlotKind::team: return read(Shading::team, weights);
         default:
             return read(Shading::base, weights) * (colors_ == nullptr ? splat(1) : blend(weights, *colors_, corners_));
     }

@@ -116,6 +116,12 @@ public:
         batch.color[i] = color_at(column, row);
         batch.normal[i] = __builtin_shufflevector(normal * side_, surface, 0, 1, 2, 5);
         batch.emission[i] = __builtin_shufflevector(input_at(Shading::emissive, x, y), surface, 0, 1, 2, 6);
+        if (shading_.inputs[Shading::team].texture) {
+            // The team's areas are darkened, so that a picture shows a mask that has slipped or blurred.
+            const float kept = 1 - (0.35F * texel_at(Shading::team, x, y)[0]);
+            batch.color[i] *= Float4{kept, kept, kept, 1};
+            batch.emission[i] *= Float4{kept, kept, kept, 1};
+        }
         batch.shares[i] =
             Float4{occlusion.texture ? 1 + (occlusion.factor[0] * (texel_at(Shading::occlusion, x, y)[0] - 1)) : 1,
                    std::min(input_at(Shading::transmission, x, y)[0], 1.0F), 0, 0};

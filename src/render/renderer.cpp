@@ -62,6 +62,7 @@ struct TriangleSetup {
     float per_area;
     InputSampler base;
     InputSampler emissive;
+    InputSampler team;
     std::array<Texel, 3> tints{};
     std::array<Texel, 3> normals{};
 
@@ -143,7 +144,8 @@ private:
             corners,
             1 / static_cast<float>(area),
             InputSampler(shading.inputs[Shading::base], item.uvs[Shading::base], indices, samples),
-            InputSampler(shading.inputs[Shading::emissive], item.uvs[Shading::emissive], indices, samples)};
+            InputSampler(shading.inputs[Shading::emissive], item.uvs[Shading::emissive], indices, samples),
+            InputSampler(shading.inputs[Shading::team], item.uvs[Shading::team], indices, samples)};
         for (int i = 0; i < 3; ++i) {
             setup.tints[i] = Texel{1, 1, 1, 1};
             for (std::size_t c = 0; item.colors != nullptr && c < std::min<std::size_t>(item.colors->width, 4); ++c)
@@ -163,6 +165,7 @@ private:
     [[nodiscard]] Texel shade(const TriangleSetup& setup, int x, int y) const {
         const Weights weights = setup.weights_at(x, y);
         const Texel color = setup.color_at(weights);
+        if (scene_.shows_team_mask) return __builtin_shufflevector(setup.team.at(weights), color, 0, 0, 0, 7);
         if (setup.shading->is_unlit) return color;
         const Texel normal =
             (setup.normals[0] * weights[0]) + (setup.normals[1] * weights[1]) + (setup.normals[2] * weights[2]);

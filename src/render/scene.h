@@ -29,6 +29,7 @@ struct RenderScene {
     std::vector<Shading> shadings;
     std::vector<Light> lights;
     std::uint32_t triangles = 0;
+    bool shows_team_mask = false;  ///< In place of its colours, for sprites.
 };
 
 RenderScene make_render_scene(const Model& model, const SceneTextures& textures);

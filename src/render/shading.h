@@ -16,8 +16,8 @@ using SceneTextures = std::map<ImageKey, std::shared_ptr<const MipmappedTexture>
 /// The slots that change a picture, and those that a sprite shows.
 constexpr std::array drawn_slots{SlotKind::base_color,         SlotKind::diffuse, SlotKind::emissive,
                                  SlotKind::metallic_roughness, SlotKind::normal,  SlotKind::occlusion,
-                                 SlotKind::transmission};
-constexpr std::array color_slots{SlotKind::base_color, SlotKind::diffuse, SlotKind::emissive};
+                                 SlotKind::transmission,       SlotKind::team};
+constexpr std::array color_slots{SlotKind::base_color, SlotKind::diffuse, SlotKind::emissive, SlotKind::team};
 
 /// The images that the model's primitives read through these slots.
 std::set<ImageKey> images_drawn(const Model& model, std::span<const SlotKind> slots = drawn_slots);
@@ -36,7 +36,16 @@ struct MaterialInput {
 
 /// A material, ready to be drawn.
 struct Shading {
-    enum Input : std::uint8_t { base, emissive, metallic_roughness, normal, occlusion, transmission, input_count };
+    enum Input : std::uint8_t {
+        base,
+        emissive,
+        metallic_roughness,
+        normal,
+        occlusion,
+        transmission,
+        team,
+        input_count
+    };
 
     /// Each has its numbers in the channels that glTF gives its texture. The factors of `normal` and `occlusion` are
     /// their strengths.

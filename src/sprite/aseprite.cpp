@@ -195,7 +195,7 @@ SpriteSet import_aseprite(const Path& file, const Conventions& conventions) {
     const std::vector<TimelineFrame> timeline = read_timeline(root, text.view(), sprite.cells);
     for (std::size_t i = 0; i < timeline.size(); ++i) sprite.frames[std::to_string(i)] = timeline[i].frame;
     SpriteSet set = with_sheets(std::move(sprite), file, std::filesystem::absolute(file).parent_path());
-    const ImageHeader sheet = read_image_header(set.sheets.front().view());
+    const ImageHeader sheet = read_image_header(set.colors.sheets.front().view());
     if (const Field size = meta["size"];
         size && (size["w"].number() != sheet.width || size["h"].number() != sheet.height)) {
         fail(fmt::format("sheet {} is {} × {} pixels, and this file was made for {} × {}", set.sprite.sheets.front(),

@@ -34,6 +34,7 @@ struct Shot {
     Pixels picture;  ///< Trimmed, and so perhaps of no size.
     SpriteFrame frame;
     bool is_cut_off = false;
+    Pixels team_mask;
 };
 
 /// What all the shots of one model have in common.
@@ -43,6 +44,7 @@ struct BakeSetup {
     RenderScene scene;
     WorldPose rest;
     std::array<OrthoCamera, view_count> cameras;
+    std::optional<RenderScene> mask_scene;  ///< If anything takes the team's colour.
 };
 
 /// Leaves the lenses unscaled if there is nothing to see.
@@ -95,6 +97,8 @@ Shot shoot(const BakeSetup& setup, const WorldPose& world_pose, const PosedVerti
     const Rendering rendering = render(setup.scene, posed, camera, {left, top, width, height});
     const PixelRect part = visible_part(rendering.pixels);
     Shot shot{cropped(rendering.pixels, part), {}, bounds.sizes().head<2>().maxCoeff() > most};
+    if (setup.mask_scene)
+        shot.team_mask = cropped(render(*setup.mask_scene, posed, camera, {left, top, width, height}).pixels, part);
     if (part.width > 0) shot.frame.tiles.push_back({"", left + part.left, top + part.top});
 
     for (const Socket& socket : setup.unit.sockets) {
@@ -121,6 +125,7 @@ public:
             const std::string hash = Hasher().add(shot.picture.width).add(shot.picture.rgba).hex();
             const auto [cell, is_new] = cells_.try_emplace(hash, pictures_.size());
             if (is_new) pictures_.push_back(std::exchange(shot.picture, {}));
+            if (is_new) team_masks_.push_back(std::exchange(shot.team_mask, {}));
             tile.cell = std::to_string(cell->second);
         }
         const auto [named, is_new] = names_.try_emplace(shot.frame, name);
@@ -129,10 +134,12 @@ public:
     }
 
     [[nodiscard]] const std::vector<Pixels>& pictures() const { return pictures_; }
+    [[nodiscard]] const std::vector<Pixels>& team_masks() const { return team_masks_; }
 
 private:
     Sprite& sprite_;
     std::vector<Pixels> pictures_;
+    std::vector<Pixels> team_masks_;
     std::map<std::string, std::size_t> cells_;
     std::map<SpriteFrame, std::string> names_;
 };
@@ -166,8 +173,10 @@ void film(const BakeSetup& setup, const StateFrames& take, SpriteAssembler& asse
          "hide what is parked far away by scaling it to nothing"});
 }
 
-Blob encode(Pixels picture, SpriteFormat format) {
+/// A mask needs no alpha, since its sheet has that.
+Blob encode(Pixels picture, SpriteFormat format, bool is_mask) {
     spread_colours(picture);
+    for (std::size_t alpha = 3; is_mask && alpha < picture.rgba.size(); alpha += 4) picture.rgba[alpha] = 255;
     if (format == SpriteFormat::png) return Blob(encode_png(picture));
     return Blob(format == SpriteFormat::webp ? encode_webp(picture, {.quality = 80}) : encode_avif(picture, {}));
 }
@@ -208,28 +217,38 @@ std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const
     SpriteSet set{{.is_smooth = true,
                    .baked = BakedScale{setup.cameras[0].pixels_per_m, height_m > 0 ? height_m : unit.size_m,
                                        look.elevation_deg}}};
+    for (const Material& material : model.materials) {
+        if (!material.team_brightness || setup.mask_scene) continue;
+        set.sprite.team_brightness = *material.team_brightness;
+        setup.mask_scene.emplace(setup.scene).shows_team_mask = true;
+    }
     SpriteAssembler assembler(set.sprite);
     const std::vector<StateFrames> states = plan_states(model, unit, conventions, look);
     for (const StateFrames& take : states) film(setup, take, assembler, set);
     for (const std::string& sequence : set.sprite.animations["idle"].dry)
         set.sprite.idle.dry.push_back(set.sprite.sequences[sequence].frames.front());
 
-    Atlas atlas = pack_atlas(assembler.pictures());
-    set.sprite.cells = std::move(atlas.cells);
-    set.sheets.resize(atlas.sheets.size());
-    std::vector<std::function<void()>> jobs;
-    jobs.reserve(set.sheets.size() + 1);
-    for (std::size_t i = 0; i < set.sheets.size(); ++i)
-        jobs.emplace_back([&, i] { set.sheets[i] = encode(std::move(atlas.sheets[i]), look.format); });
-    jobs.emplace_back([&] {
-        const PosedVertices posed = pose_scene(setup.scene, states.front().world_poses.front());
-        const std::vector<bool> is_bone = bone_flags(model);
-        const bool is_creature = std::ranges::any_of(
-            unit.sockets, [&](const Socket& socket) { return socket.node >= 0 && is_bone[socket.node]; });
-        set.portrait = encode(draw_portrait(setup.scene, posed, is_creature), look.format);
-        set.icon = encode(draw_whole(setup.scene, posed, icon_side), look.format);
-    });
-    in_parallel(jobs);
+    const PosedVertices posed = pose_scene(setup.scene, states.front().world_poses.front());
+    const std::vector<bool> is_bone = bone_flags(model);
+    const bool is_creature = std::ranges::any_of(
+        unit.sockets, [&](const Socket& socket) { return socket.node >= 0 && is_bone[socket.node]; });
+    const auto finish = [&](const RenderScene& scene, const std::vector<Pixels>& pictures) {
+        Atlas atlas = pack_atlas(pictures);
+        set.sprite.cells = std::move(atlas.cells);
+        SpriteImages images{std::vector<Blob>(atlas.sheets.size())};
+        const auto file_of = [&](Pixels picture) {
+            return encode(std::move(picture), look.format, scene.shows_team_mask);
+        };
+        in_parallel({[&] {
+                         parallel_for(atlas.sheets.size(),
+                                      [&](std::size_t i) { images.sheets[i] = file_of(std::move(atlas.sheets[i])); });
+                     },
+                     [&] { images.portrait = file_of(draw_portrait(scene, posed, is_creature)); },
+                     [&] { images.icon = file_of(draw_whole(scene, posed, icon_side)); }});
+        return images;
+    };
+    set.colors = finish(setup.scene, assembler.pictures());
+    if (setup.mask_scene) set.team_masks = finish(*setup.mask_scene, assembler.team_masks());
     return set;
 }
 

@@ -32,9 +32,18 @@ Blob read_sheet(std::string name, const Path& folder, const Path& root) {
 SpriteSet with_sheets(Sprite sprite, const Path& file, const Path& root) {
     SpriteSet set{std::move(sprite)};
     std::vector<ImageHeader> headers;
+    const Path folder = std::filesystem::absolute(file).parent_path();
     for (const std::string& name : set.sprite.sheets) {
-        set.sheets.push_back(read_sheet(name, std::filesystem::absolute(file).parent_path(), root));
-        headers.push_back(read_image_header(set.sheets.back().view()));
+        set.colors.sheets.push_back(read_sheet(name, folder, root));
+        headers.push_back(read_image_header(set.colors.sheets.back().view()));
+    }
+    for (const std::string& name : set.sprite.team_masks) {
+        const ImageHeader& sheet = headers[set.team_masks.sheets.size()];
+        const ImageHeader mask =
+            read_image_header(set.team_masks.sheets.emplace_back(read_sheet(name, folder, root)).view());
+        if (mask.width != sheet.width || mask.height != sheet.height)
+            fail("the team mask " + name + " is not of its sheet's size",
+                 fmt::format("make it {} × {} pixels", sheet.width, sheet.height));
     }
     for (const SpriteCell& cell : set.sprite.cells) {
         const ImageHeader& sheet = headers[cell.sheet];
@@ -58,14 +67,20 @@ ManifestSprite name_files(SpriteSet& set, const std::string& id, Naming naming, 
         listing.bytes += bytes.size();
         return files.emplace(path, bytes).first->first;
     };
-    set.sprite.sheets.clear();
-    for (const Blob& sheet : set.sheets) {
-        listing.sheets.push_back(add(fmt::format("sheet-{}", listing.sheets.size()), sheet));
-        set.sprite.sheets.push_back(Path(listing.sheets.back()).filename().string());
-    }
+    const auto add_images = [&](const SpriteImages& images, const std::string& suffix, auto& paths) {
+        std::vector<std::string> names;
+        for (const Blob& sheet : images.sheets) {
+            paths.sheets.push_back(add(fmt::format("sheet-{}{}", names.size(), suffix), sheet));
+            names.push_back(Path(paths.sheets.back()).filename().string());
+        }
+        if (images.portrait.size() > 0) paths.portrait = add("portrait" + suffix, images.portrait);
+        if (images.icon.size() > 0) paths.icon = add("icon" + suffix, images.icon);
+        return names;
+    };
+    set.sprite.sheets = add_images(set.colors, "", listing);
+    set.sprite.team_masks = add_images(set.team_masks, "-team", listing.team);
+    listing.team.brightness = set.sprite.team_brightness;
     listing.path = add("sprite", blob_of(write_sprite(set.sprite)));
-    if (set.portrait.size() > 0) listing.portrait = add("portrait", set.portrait);
-    if (set.icon.size() > 0) listing.icon = add("icon", set.icon);
     return listing;
 }
 

@@ -11,12 +11,17 @@
 
 namespace shipshape {
 
-/// A sprite with its images, encoded, before its files have names.
-struct SpriteSet {
-    Sprite sprite;
+struct SpriteImages {
     std::vector<Blob> sheets;
     Blob portrait;  ///< Empty for one that was drawn.
     Blob icon;
+};
+
+/// A sprite with its images, encoded, before its files have names.
+struct SpriteSet {
+    Sprite sprite;
+    SpriteImages colors;
+    SpriteImages team_masks;
     Problems warnings;
 };
 

@@ -26,6 +26,13 @@ constexpr int small_palette_texels = 256 * 256;
 constexpr int shifted_steps = 8;
 constexpr double shifted_share = 0.05;
 
+/// Every mask is made of flat colours, so only its UVs tell whether it is a palette's.
+bool fills_an_atlas(const UvTriangles& islands) {
+    double area = 0;
+    for (const auto& [a, b, c] : islands) area += std::abs((b - a).cross(c - a)) / 2;
+    return area > 0.25;
+}
+
 Extent fit_within(Extent source, int longest_side) {
     const int longest = std::max(source.width, source.height);
     if (longest <= longest_side) return source;
@@ -70,7 +77,8 @@ ImageEncoder::ImageEncoder(Blob source, Pixels pixels, ImageUse use, const UvTri
     : source_(std::move(source)), use_(use), effort_(effort), whole_(extent_of(pixels)) {
     if (use.alpha == AlphaUse::unused) make_opaque(pixels);
     if (use.alpha != AlphaUse::unused && is_opaque(pixels)) use_.alpha = AlphaUse::unused;
-    is_palette_ = source_.size() > 0 && shipshape::is_palette(pixels, use.nearest);
+    is_palette_ =
+        source_.size() > 0 && shipshape::is_palette(pixels, use.nearest) && !(use.is_mask && fills_an_atlas(islands));
     if (use_.alpha == AlphaUse::cutout || use_.alpha == AlphaUse::blend) spread_visible_color(pixels, use_);
     is_hurt_by_etc1s_ = hurt_by_shared_chroma(pixels, 4) ||
                         (use_.alpha == AlphaUse::cutout && outline_share(pixels, use_.cutoff) > fine_outline_share);

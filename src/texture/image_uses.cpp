@@ -7,6 +7,7 @@ namespace {
 
 ImageUse use_of(const Material& material, const TextureSlot& slot, const Texture& texture) {
     ImageUse use{.role = slot.role, .nearest = texture.sampling.nearest, .repeats = texture.sampling.repeats()};
+    use.is_mask = slot.kind == SlotKind::team;
     if (slot.reads_alpha) use.alpha = AlphaUse::data;
     if (slot.is_base_color && material.alpha_mode == AlphaMode::blend) use.alpha = AlphaUse::blend;
     if (slot.is_base_color && material.alpha_mode == AlphaMode::mask) {

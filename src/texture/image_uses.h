@@ -21,6 +21,7 @@ struct ImageUse {
     double cutoff = 0.5;
     bool nearest = false;
     bool repeats = true;
+    bool is_mask = false;  ///< Of the team's areas.
 
     bool operator==(const ImageUse&) const = default;
 };

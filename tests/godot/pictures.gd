@@ -85,3 +85,33 @@ func demo():
 	press(KEY_SPACE)
 	await wait(2)
 	return {"from_hold": xyz(truck.position - hold), "help": beach.get_node("Help").text}
+
+
+func teams():
+	studio()
+	var front = Transform3D(Basis.IDENTITY, Vector3(0, 1, 5))
+	for paint in given.flags:
+		var flag = spawn("flags/" + paint)
+		for step in ["plain", "blue", "again"]:
+			flag.team_color = Color.BLUE if step == "blue" else Color.TRANSPARENT
+			await shoot(front, 2, "%s-%s" % [paint, step])
+		flag.free()
+
+
+# The tiers that a walking knight shows as the view widens and narrows again.
+func lods():
+	studio()
+	var knight = spawn("knight")
+	knight.auto_lod = true
+	knight.lod_detail = 1
+	knight.team_color = Color.BLUE
+	knight.play_state("walk")
+	var changes = []
+	knight.lod_changed.connect(changes.append)
+	var shown = []
+	for size_m in [2, 8, 2]:
+		await shoot(Transform3D(Basis.IDENTITY, Vector3(0, 1, 5)), size_m, "knight-%d" % size_m)
+		await shoot(camera.global_transform, size_m, "knight-%d" % size_m)
+		var mesh = knight.model.find_children("*", "MeshInstance3D")[0].mesh
+		shown.append([knight.get_shown_tier(), mesh.get_faces().size(), knight.get_state()])
+	return {"changes": changes, "shown": shown}

@@ -1,15 +1,28 @@
 import type { GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 import { type ClipSet, readClips } from './clips.ts';
+import { Palettes } from './crowd/palettes.ts';
 import { type Downloads, messageOf } from './downloads.ts';
 import { type ManifestAsset, type Sidecar, toSidecar } from './formats.ts';
+import { HitMesh } from './hit-mesh.ts';
 import { Lod } from './lod.ts';
+import { Rig } from './rig.ts';
 
 /** What it takes to show a unit. */
 export interface Essentials {
   sidecar: Sidecar;
   clips: ClipSet;
   lightest: Lod;
+  rig: Rig;
+  /** If its rig can be merged. */
+  hitMesh?: HitMesh;
+  /** If it is also drawn in batches. */
+  palettes?: Palettes;
+}
+
+export interface AssetOptions {
+  otherClips?: boolean;
+  instancing?: boolean;
 }
 
 /** The files of one asset, fetched as its units need them. */
@@ -22,6 +35,7 @@ export class Asset {
   readonly #warn: (message: string) => void;
   /** By place in the LOD chain: undefined until asked for, and null while it is on its way or if it failed. */
   readonly #lods: (Lod | null | undefined)[] = [];
+  #palettes?: Palettes;
   #isDisposed = false;
 
   constructor(
@@ -29,13 +43,13 @@ export class Asset {
     downloads: Downloads,
     loader: GLTFLoader,
     warn: (message: string) => void,
-    readsOtherClips: boolean,
+    options: AssetOptions,
   ) {
     this.#entry = entry;
     this.#downloads = downloads;
     this.#loader = loader;
     this.#warn = warn;
-    this.essentials = this.#loadEssentials(readsOtherClips).catch((error) => void warn(messageOf(error)));
+    this.essentials = this.#loadEssentials(options).catch((error) => void warn(messageOf(error)));
   }
 
   /** The lightest LOD of `tier` or better, or until that has come, the nearest that has. */
@@ -50,6 +64,7 @@ export class Asset {
   dispose(): void {
     this.#isDisposed = true;
     for (const lod of this.#lods) lod?.dispose();
+    this.#palettes?.dispose();
   }
 
   #loadGltf(path: string): Promise<GLTF> {
@@ -93,14 +108,20 @@ export class Asset {
     throw new Error('it has no LOD');
   }
 
-  async #loadEssentials(readsOtherClips: boolean): Promise<Essentials> {
+  async #loadEssentials({ otherClips, instancing }: AssetOptions): Promise<Essentials> {
     const { sidecar: path, animations: clipsPath } = this.#entry;
     const [sidecar, lightest, animations] = await Promise.all([
       this.#downloads.get(this.#downloads.urlOf(path), async (response) => toSidecar(await response.json())),
       this.#loadLightest(),
       clipsPath === undefined ? undefined : this.#loadGltf(clipsPath),
     ]);
-    const wanted = readsOtherClips ? sidecar : { ...sidecar, otherClips: [] };
-    return { sidecar, lightest, clips: await readClips(wanted, lightest.original, lightest.gltf, animations) };
+    const wanted = otherClips ? sidecar : { ...sidecar, otherClips: [] };
+    const clips = await readClips(wanted, lightest.original, lightest.gltf, animations);
+    const rig = new Rig(lightest.original, clips, sidecar);
+    if (!rig.isMergeable) return { sidecar, lightest, clips, rig };
+    const { min, max } = sidecar.bounds;
+    const size_m = Math.hypot(...max.map((value, i) => value - min[i]));
+    this.#palettes = instancing ? new Palettes(rig, clips, size_m) : undefined;
+    return { sidecar, lightest, clips, rig, hitMesh: new HitMesh(lightest, rig), palettes: this.#palettes };
   }
 }

@@ -3,7 +3,7 @@ import { type BufferAttribute, type Mesh, type Object3D, Quaternion } from 'thre
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 
 import type { ClipEntry, Sidecar, State } from './formats.ts';
-import type { Copy } from './lod.ts';
+import type { Copy } from './copy.ts';
 
 type Path = 'translation' | 'rotation' | 'scale' | 'weights';
 
@@ -57,6 +57,8 @@ export interface ClipSet {
   /** All that any clip drives. */
   channels: Channel[];
   rest: Float32Array;
+  /** Room for a pose between two clips. */
+  blended: Float32Array;
   pools: Partial<Record<State, Clip[]>>;
   /** Those of the pools, and then any others. */
   all: Clip[];
@@ -150,6 +152,7 @@ export async function readClips(sidecar: Sidecar, original: Copy, model: GLTF, a
   return {
     channels: [...channels.values()],
     rest: Float32Array.from(rest),
+    blended: new Float32Array(rest.length),
     pools: Object.fromEntries(Object.keys(sidecar.clips).map((state, i) => [state, clips[i]])),
     all: clips.flat(),
   };

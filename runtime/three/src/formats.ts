@@ -1,6 +1,7 @@
 // What `shipshape build` writes. The schemas in `schemas/` say more.
 
 export type Triple = [number, number, number];
+type Rotation = [x: number, y: number, z: number, w: number];
 export type Span = [number, number];
 
 export type State = 'idle' | 'walk' | 'run' | 'attack' | 'death' | 'gather' | 'hop' | `special_${1 | 2 | 3}`;
@@ -10,7 +11,12 @@ export interface ManifestAsset {
   animations?: string;
   /** From best to lightest. */
   models: { tier: number; path: string }[];
-  sprite?: { path: string; portrait?: string; icon?: string };
+  sprite?: {
+    path: string;
+    portrait?: string;
+    icon?: string;
+    teamMasks?: { brightness: number; portrait?: string; icon?: string };
+  };
 }
 
 export interface Manifest {
@@ -90,6 +96,8 @@ export interface Sidecar {
   otherClips?: ClipEntry[];
   animationNodes?: (number | null)[];
   markers?: Record<string, { node: number; origin: Triple }>;
+  palms?: Record<string, { node: number; origin: Triple; rotation: Rotation }>;
+  grip?: { origin: Triple; rotation: Rotation; tip: Triple; tipSocket: 'weapon_tip' | 'muzzle' };
   mounts?: Record<string, MountEntry>;
   package?: PackageFacts;
 }

@@ -1,7 +1,9 @@
 export { type Definition, DefinitionError, type Override, type PlayFile, resolveDefinitions } from './definitions.ts';
 export { CastingGlow, HealthBar, MuzzleFlash, SwingRibbon } from './effects.ts';
+export type { EquipOptions } from './equipment.ts';
 export type { PackageData, PackageFacts, PackagePart, Placement, Sidecar, State } from './formats.ts';
 export { Kit, type KitOptions } from './kit.ts';
+export type { MaterialEdit } from './outfit.ts';
 export { SpriteArt, type SpriteTiming } from './sprites/art.ts';
 export { drawSprites } from './sprites/canvas.ts';
 export type { SpriteData, SpriteEvent, SpriteMode } from './sprites/format.ts';
@@ -9,4 +11,4 @@ export { SpriteLayer } from './sprites/layer.ts';
 export type { SpriteMoment } from './sprites/pose.ts';
 export type { Rig, RigPiece, SpriteFrame } from './sprites/rig.ts';
 export type { RigFactory, SpriteUnit } from './sprites/unit.ts';
-export type { Unit } from './unit.ts';
+export type { Unit, UnitEventMap } from './unit.ts';

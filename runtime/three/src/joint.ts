@@ -10,10 +10,14 @@ export const towards = (from: number, to: number, step: number) =>
 
 export const wrapped = (angle_deg: number) => MathUtils.euclideanModulo(angle_deg + 180, 360) - 180;
 
+/** Where a unit has an object of the LOD at rest now. */
+export type WorldOf = (rest: Object3D) => Matrix4;
+
 /** One moving part. Values are in degrees from rest, or in metres for a slide. */
 export class Joint {
   readonly entry: PartEntry;
-  readonly node: Object3D;
+  /** Its node in the LOD that stays at rest, at the origin. */
+  readonly rest: Object3D;
   /** In the model at rest. About this axis a positive value turns anticlockwise. */
   readonly origin: Vector3;
   readonly axis: Vector3;
@@ -21,16 +25,16 @@ export class Joint {
   goal?: number;
   /** The game has taken it in hand, so it no longer moves by itself. */
   isDriven = false;
+  /** Its value has changed since that was last taken. */
+  isStale = false;
   readonly #ownAxis: Vector3;
-  readonly #rest: Object3D;
+  readonly #worldOf: WorldOf;
   #value = 0;
-  #isPosed = true;
 
-  /** `rest` is the same node in a copy that stays at rest, at the origin. */
-  constructor(entry: PartEntry, node: Object3D, rest: Object3D) {
+  constructor(entry: PartEntry, rest: Object3D, worldOf: WorldOf) {
     this.entry = entry;
-    this.node = node;
-    this.#rest = rest;
+    this.rest = rest;
+    this.#worldOf = worldOf;
     this.#ownAxis = new Vector3(...entry.axis).normalize();
     const { matrixWorld } = rest.parent!;
     this.origin = new Vector3(...entry.origin);
@@ -47,7 +51,7 @@ export class Joint {
       this.entry.kind === 'spin' && !this.entry.range && Math.abs(wanted) > 180 ? wrapped(wanted) : this.within(wanted);
     if (value === this.#value || !Number.isFinite(value)) return;
     this.#value = value;
-    this.#isPosed = false;
+    this.isStale = true;
   }
 
   within(value: number): number {
@@ -62,20 +66,18 @@ export class Joint {
 
   /** From the model at rest to the world, as this part's parent has it now. */
   carrier(): Matrix4 {
-    const parent = this.node.parent!;
-    parent.updateWorldMatrix(true, false);
-    return this.#rest.parent!.matrixWorld.clone().invert().premultiply(parent.matrixWorld);
+    const parent = this.rest.parent!;
+    return this.#worldOf(parent).multiply(parent.matrixWorld.clone().invert());
   }
 
-  pose(): void {
-    if (this.#isPosed) return;
-    this.#isPosed = true;
-    const { position, quaternion } = this.#rest;
+  /** Sets whichever of its node's two it moves. */
+  applyTo(position: Vector3, quaternion: Quaternion): void {
+    const { rest } = this;
     if (this.entry.kind === 'slide')
-      this.node.position.copy(this.#ownAxis).applyQuaternion(quaternion).multiplyScalar(this.#value).add(position);
+      position.copy(this.#ownAxis).applyQuaternion(rest.quaternion).multiplyScalar(this.#value).add(rest.position);
     else
-      this.node.quaternion.multiplyQuaternions(
-        quaternion,
+      quaternion.multiplyQuaternions(
+        rest.quaternion,
         turn.setFromAxisAngle(this.#ownAxis, MathUtils.degToRad(this.#value)),
       );
   }

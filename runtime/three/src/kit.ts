@@ -1,32 +1,57 @@
-import type { Camera, Object3D, WebGLRenderer } from 'three';
+import {
+  type Camera,
+  Color,
+  type ColorRepresentation,
+  type Object3D,
+  type Ray,
+  Raycaster,
+  type Vector2Like,
+  type WebGLRenderer,
+} from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 
 import { Asset } from './asset.ts';
+import { Crowd } from './crowd/crowd.ts';
 import { type Definition, DefinitionError, findAsset, type PlayFile, resolveDefinitions } from './definitions.ts';
 import { Downloads, messageOf } from './downloads.ts';
 import { Fallback, Picture } from './fallback.ts';
 import { type Manifest, toManifest } from './formats.ts';
+import { nearestUnit, unitsInRect } from './picking.ts';
 import { type Lease, Shared } from './shared.ts';
 import { SpriteCatalogue, SpriteFile } from './sprite-catalogue.ts';
 import type { SpriteArt } from './sprites/art.ts';
 import { SpriteLayer } from './sprites/layer.ts';
 import type { SpriteUnit } from './sprites/unit.ts';
+import { TeamImages } from './team-images.ts';
+import { Transcoder } from './transcoder.ts';
 import { advance, Unit } from './unit.ts';
 import { View } from './view.ts';
+
+/** As much of one as the kit uses, so that a game without it needs none of its types. */
+interface WebGPURenderer {
+  readonly isWebGPURenderer: boolean;
+  readonly domElement: { height: number };
+  init(): Promise<unknown>;
+}
 
 export interface KitOptions {
   /** The URL of a built folder's `manifest.json`. */
   manifest: string | URL;
   /** For KTX2 textures, and the height of the picture. */
-  renderer?: WebGLRenderer;
+  renderer?: WebGLRenderer | WebGPURenderer;
+  /** Draw all units of one asset and LOD together; false by default. */
+  instancing?: boolean;
+  /** The URL of a folder with a copy of `three/examples/jsm/libs/basis`; by default that folder itself. */
+  transcoderPath?: string;
   /** The game's own kinds of unit. */
   definitions?: Iterable<Definition>;
   /** A map's `.play.json`, parsed. */
   play?: PlayFile;
   /** Of a 1×1 unit, in world units; 28 by default. */
   standardHeight?: number;
+  /** Spawn each model in its own metres, times its `renderScale`, and not at the standard height; false by default. */
+  trueSize?: boolean;
   /** World units to a pixel of a drawn sprite; 1 by default. */
   pixelScale?: number;
   /** Where an image is. By default the baked one, or else `<id>.png` beside the manifest, for the asset that `key` names or else for `key`. */
@@ -59,7 +84,10 @@ export class Kit {
   /** By path. */
   readonly #spriteFiles: Shared<SpriteFile>;
   readonly #handedOut = new Map<string, Lease<SpriteFile>>();
-  readonly #ktx2?: KTX2Loader;
+  readonly #teamImages: TeamImages;
+  readonly #transcoder?: Transcoder;
+  readonly #crowd?: Crowd;
+  readonly #isWebGPU: boolean;
   readonly #units = new Set<Unit>();
   readonly #warned = new Set<string>();
   readonly #view = new View();
@@ -72,22 +100,30 @@ export class Kit {
   /** The path of each definition's sprite. */
   #spritePaths = new Map<string, string | undefined>();
   #spawned = 0;
+  /** Of the last update. */
+  #camera?: Camera;
 
   private constructor(options: KitOptions) {
     this.#options = options;
     const downloads = (this.#downloads = new Downloads(String(options.manifest), options.fetch ?? fetch));
     const loader = options.loader ?? new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
-    if (options.renderer && !options.loader)
-      loader.setKTX2Loader((this.#ktx2 = new KTX2Loader().detectSupport(options.renderer)));
+    const { renderer, transcoderPath, otherClips } = options;
+    if (renderer && !options.loader) {
+      const remedy = 'Copy three/examples/jsm/libs/basis to your site, and give Kit.load its URL as transcoderPath.';
+      const warn = (cause: string) => this.#say('transcoder', `KTX2 textures cannot be decoded: ${cause}. ${remedy}`);
+      loader.setKTX2Loader(
+        (this.#transcoder = new Transcoder(renderer as WebGLRenderer, transcoderPath, downloads, warn)),
+      );
+    }
+    this.#isWebGPU = renderer !== undefined && 'isWebGPURenderer' in renderer;
+    if (options.instancing && this.#canUse('instancing', 'Each unit is drawn by itself')) this.#crowd = new Crowd();
+    this.#teamImages = new TeamImages(downloads);
     this.#assets = new Shared(
       (id) =>
-        new Asset(
-          this.#manifest!.assets[id],
-          downloads,
-          loader,
-          (cause) => this.#warnOf(id, cause),
-          options.otherClips ?? false,
-        ),
+        new Asset(this.#manifest!.assets[id], downloads, loader, (cause) => this.#warnOf(id, cause), {
+          otherClips,
+          instancing: this.#crowd !== undefined,
+        }),
     );
     this.#pictures = new Shared(
       (url) => new Picture(url, downloads, (cause) => this.#warnOf(`image ${url}`, cause, false)),
@@ -98,6 +134,7 @@ export class Kit {
 
   /** Rejects only with a `DefinitionError`. Without its manifest, a kit warns and shows every unit's fallback. */
   static async load(options: KitOptions): Promise<Kit> {
+    if (options.renderer && 'isWebGPURenderer' in options.renderer) await options.renderer.init();
     const kit = new Kit(options);
     const read = async (response: Response) => toManifest(await response.json());
     // It is the one file whose bytes change.
@@ -169,8 +206,10 @@ export class Kit {
   spawn(id: string): Unit {
     const definition = this.#definitionOf(id);
     const { modelId, gridWidth, gridHeight, renderScale } = definition;
-    const height =
-      (this.#options.standardHeight ?? 28) * Math.max(gridWidth ?? 1, gridHeight ?? 1) * (renderScale ?? 1);
+    const { standardHeight = 28, trueSize } = this.#options;
+    const height = trueSize
+      ? undefined
+      : standardHeight * Math.max(gridWidth ?? 1, gridHeight ?? 1) * (renderScale ?? 1);
     return this.#spawn(definition, modelId ? this.#assetIds.get(modelId) : undefined, height, []);
   }
 
@@ -195,17 +234,51 @@ export class Kit {
     return this.#imageUrl(icon, 'icon', icon ? [icon] : [spriteKey, modelId]);
   }
 
+  /** The portrait or the icon in a team's colour, which lasts until the kit is disposed; or as it is, if it has no team mask. */
+  async teamImageUrl(id: string, use: 'portrait' | 'icon', color: ColorRepresentation): Promise<string | undefined> {
+    const url = use === 'portrait' ? this.portraitUrl(id) : this.iconUrl(id);
+    const sprites = Object.values(this.#manifest?.assets ?? {}).map(({ sprite }) => sprite);
+    const masks = sprites.find((sprite) => sprite?.[use] && this.#downloads.urlOf(sprite[use]) === url)?.teamMasks;
+    if (!url || !masks?.[use]) return url;
+    return this.#teamImages
+      .urlOf(url, this.#downloads.urlOf(masks[use]), masks.brightness, new Color(color).getHex())
+      .catch((error) => {
+        this.#warnOf(`image ${url}`, messageOf(error), false);
+        return url;
+      });
+  }
+
+  /** The nearest visible unit that a ray meets, as of the last update. What a unit holds counts as that unit. */
+  pick(ray: Ray | Raycaster, accepts: (unit: Unit) => boolean = () => true): Unit | undefined {
+    const raycaster =
+      'ray' in ray ? ray : Object.assign(new Raycaster(ray.origin, ray.direction), { camera: this.#camera });
+    return nearestUnit(this.#units, raycaster, accepts);
+  }
+
+  /** The visible units whose middles lie between two corners, which run from -1 to 1 as for `Raycaster.setFromCamera`. */
+  pickRect(from: Vector2Like, to: Vector2Like, camera: Camera | undefined = this.#camera): Unit[] {
+    return camera ? unitsInRect(this.#units, [from, to], camera) : [];
+  }
+
   /** Call it once a frame, after you have moved your units and before you render. */
   update(seconds: number, camera: Camera): void {
     const { viewportHeight, renderer } = this.#options;
     this.#view.look(camera, viewportHeight ?? renderer?.domElement.height ?? 1080);
     const step_s = seconds > 0 && Number.isFinite(seconds) ? seconds : 0;
     this.spriteLayer.time += step_s;
+    this.#camera = camera;
+    const roots = new Set<Object3D>();
     let parent: Object3D | null = null;
     for (const unit of this.#units) {
-      if (unit.parent !== parent) (parent = unit.parent)?.updateWorldMatrix(true, false);
+      if (unit.parent !== parent && (parent = unit.parent)) {
+        parent.updateWorldMatrix(true, false);
+        let root = parent;
+        while (root.parent) root = root.parent;
+        roots.add(root);
+      }
       unit[advance](step_s, this.#view);
     }
+    this.#crowd?.watch(roots);
   }
 
   /** Disposes every unit, and stops the texture decoder's workers. */
@@ -214,7 +287,9 @@ export class Kit {
     this.spriteLayer.dispose();
     for (const loan of this.#handedOut.values()) loan.release();
     this.#handedOut.clear();
-    this.#ktx2?.dispose();
+    this.#crowd?.watch(new Set());
+    this.#teamImages.dispose();
+    this.#transcoder?.dispose();
   }
 
   #definitionOf(id: string): Definition {
@@ -243,18 +318,28 @@ export class Kit {
     const sprite = this.spriteLayer.spawn(art);
     const { baked } = art.data;
     if (baked) {
-      sprite.pixelScale = (height ?? baked.height) / baked.height / baked.pixelsPerMetre;
+      sprite.pixelScale = (height ?? (renderScale ?? 1) * baked.height) / baked.height / baked.pixelsPerMetre;
       sprite.rotation.y = -turn_rad;
     } else sprite.pixelScale *= renderScale ?? 1;
     return sprite;
   }
 
-  #warnOf(subject: string, cause: string, isNamed = true): void {
+  #say(subject: string, message: string): void {
     if (this.#warned.has(subject)) return;
     this.#warned.add(subject);
-    (this.#options.onWarning ?? console.warn)(
-      `Shipshape: ${isNamed ? `${subject}: ` : ''}${cause}. A fallback is shown; check what is served with shipshape verify.`,
-    );
+    (this.#options.onWarning ?? console.warn)(`Shipshape: ${message}`);
+  }
+
+  #warnOf(subject: string, cause: string, isNamed = true): void {
+    const advice = 'A fallback is shown; check what is served with shipshape verify.';
+    this.#say(subject, `${isNamed ? `${subject}: ` : ''}${cause}. ${advice}`);
+  }
+
+  /** These add to WebGL's shaders. */
+  #canUse(feature: string, otherwise: string): boolean {
+    if (this.#isWebGPU)
+      this.#say(`WebGPU ${feature}`, `${feature} needs WebGLRenderer. ${otherwise} under WebGPURenderer.`);
+    return !this.#isWebGPU;
   }
 
   /** `holders` are the assets that it is placed in. */
@@ -271,14 +356,18 @@ export class Kit {
     const unit: Unit = new Unit({
       definition,
       height,
+      scale: definition.renderScale ?? 1,
+      crowd: this.#crowd,
       asset: isListed ? this.#assets.borrow(assetId) : undefined,
       fade_s: fadeSeconds,
       detail,
       serial: this.#spawned++,
       random,
       sprite: () => {
-        spriteFile = spritePath === undefined ? undefined : this.#spriteFiles.borrow(spritePath);
-        return spriteFile?.value.art
+        if (spritePath === undefined || !this.#canUse('a sprite', 'A still image or a card stands in'))
+          return undefined;
+        spriteFile = this.#spriteFiles.borrow(spritePath);
+        return spriteFile.value.art
           .then((art) => this.#spawnSprite(art, definition, height, turn_rad))
           .catch((error) => void this.#warnOf(`sprite ${spritePath}`, messageOf(error), false));
       },
@@ -290,6 +379,8 @@ export class Kit {
       // A build refuses a cycle, but a release that kept an older entry for one of its assets could have one.
       spawnPlaced: (id) =>
         holders.includes(id) ? undefined : this.#spawn({ id, modelId: id }, id, undefined, [...holders, assetId!]),
+      spawnHeld: (key) => this.spawnAsset(key),
+      onTeam: () => this.#canUse('teamColor', 'Units keep their own colours'),
       warn: (cause) => this.#warnOf(assetId ?? definition.id, cause),
       forget: () => {
         spriteFile?.release();

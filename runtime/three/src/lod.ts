@@ -1,35 +1,17 @@
-import {
-  Group,
-  type InstancedMesh,
-  type Material,
-  type Mesh,
-  type Object3D,
-  Skeleton,
-  type SkinnedMesh,
-  Texture,
-} from 'three';
+import { type BufferGeometry, Group, type Material, type Object3D, Texture } from 'three';
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 
-/** One unit's own nodes. Geometry and materials are the LOD's. */
-export interface Copy {
-  root: Object3D;
-  /** By glTF index. Those that are not in the scene are absent. */
-  nodes: (Object3D | undefined)[];
-  drawn: Mesh[];
-}
+import { type Copy, inOrder, isDrawn, isSkinned } from './copy.ts';
+import { mergeByMaterial } from './crowd/merge.ts';
+import type { Palettes } from './crowd/palettes.ts';
+import { type MaterialEdit, Outfit } from './outfit.ts';
+import type { Rig } from './rig.ts';
+import { type Lease, Shared } from './shared.ts';
+import { readTeamAreas, type TeamAreas } from './team.ts';
 
 interface NodeJson {
   extensions?: { KHR_node_visibility?: { visible?: boolean } };
 }
-
-function inOrder(root: Object3D): Object3D[] {
-  const all: Object3D[] = [];
-  root.traverse((object) => all.push(object));
-  return all;
-}
-
-const isDrawn = (object: Object3D): object is Mesh => 'geometry' in object;
-const isSkinned = (object: Object3D): object is SkinnedMesh => 'isSkinnedMesh' in object;
 
 /** One LOD of an asset. All have the same nodes and the same primitives, in the same order. */
 export class Lod {
@@ -37,6 +19,11 @@ export class Lod {
   readonly gltf: GLTF;
   /** At rest, and never drawn. */
   readonly original: Copy;
+  readonly materials: Set<Material>;
+  readonly teamAreas = new Map<Material, TeamAreas>();
+  #plain?: Outfit;
+  #edited?: Shared<Outfit, MaterialEdit>;
+  #merged?: Map<Material, BufferGeometry>;
 
   private constructor(tier: number, gltf: GLTF, nodes: Object3D[]) {
     this.tier = tier;
@@ -51,8 +38,10 @@ export class Lod {
     this.original = {
       root,
       nodes: nodes.map((node) => (shown.has(node) ? node : undefined)),
+      objects: all,
       drawn: all.filter(isDrawn),
     };
+    this.materials = new Set(this.original.drawn.map(({ material }) => material as Material));
     for (const object of all) {
       // The sidecar has these, and each copy would otherwise clone a vehicle's hulls.
       delete object.userData.shipshape;
@@ -64,54 +53,39 @@ export class Lod {
   }
 
   static async from(tier: number, gltf: GLTF): Promise<Lod> {
-    return new Lod(tier, gltf, (await gltf.parser.getDependencies('node')) as Object3D[]);
-  }
-
-  copy(): Copy {
-    const root = this.original.root.clone();
-    const copies = inOrder(root);
-    const twins = new Map(inOrder(this.original.root).map((object, i) => [object, copies[i]]));
-    const skeletons = new Map<Skeleton, Skeleton>();
-    for (const mesh of copies.filter(isSkinned)) {
-      const { bones, boneInverses } = mesh.skeleton;
-      if (!skeletons.has(mesh.skeleton))
-        skeletons.set(
-          mesh.skeleton,
-          new Skeleton(
-            bones.map((bone) => (twins.get(bone) ?? bone) as typeof bone),
-            boneInverses,
-          ),
-        );
-      mesh.skeleton = skeletons.get(mesh.skeleton)!;
+    const lod = new Lod(tier, gltf, (await gltf.parser.getDependencies('node')) as Object3D[]);
+    for (const material of lod.materials) {
+      const areas = await readTeamAreas(material, gltf.parser);
+      if (areas) lod.teamAreas.set(material, areas);
     }
-    return { root, nodes: this.original.nodes.map((node) => node && twins.get(node)), drawn: copies.filter(isDrawn) };
+    return lod;
   }
 
-  /** Changes what a copy is drawn with, and nothing else. A material that the game has put there stays. */
-  dress({ drawn }: Copy, worn: Lod): void {
-    this.original.drawn.forEach(({ geometry, material }, i) => {
-      drawn[i].geometry = geometry;
-      if (drawn[i].material === worn.original.drawn[i].material) drawn[i].material = material;
-    });
+  /** `palettes` are its asset's, if that is drawn in batches. */
+  plainOutfit(palettes: Palettes | undefined): Outfit {
+    return (this.#plain ??= new Outfit(this, palettes));
+  }
+
+  borrowOutfit(palettes: Palettes | undefined, edit?: MaterialEdit): Lease<Outfit> {
+    if (!edit) return { value: this.plainOutfit(palettes), release: () => {} };
+    return (this.#edited ??= new Shared((own: MaterialEdit) => new Outfit(this, palettes, own))).borrow(edit);
+  }
+
+  merged(rig: Rig): Map<Material, BufferGeometry> {
+    return (this.#merged ??= mergeByMaterial(this.original, rig));
   }
 
   dispose(): void {
-    for (const { geometry, material } of this.original.drawn) {
-      geometry.dispose();
-      (material as Material).dispose();
-      for (const value of Object.values(material)) {
+    this.#plain?.dispose();
+    for (const { geometry } of this.original.drawn) geometry.dispose();
+    for (const geometry of this.#merged?.values() ?? []) geometry.dispose();
+    for (const material of this.materials) {
+      material.dispose();
+      for (const value of [...(Object.values(material) as unknown[]), this.teamAreas.get(material)?.mask]) {
         if (!(value instanceof Texture)) continue;
         value.dispose();
         (value.image as Partial<ImageBitmap> | null)?.close?.();
       }
     }
-  }
-}
-
-export function disposeCopy({ root, drawn }: Copy): void {
-  root.removeFromParent();
-  for (const mesh of drawn) {
-    if (isSkinned(mesh)) mesh.skeleton.dispose();
-    if ('isInstancedMesh' in mesh) (mesh as InstancedMesh).dispose();
   }
 }

@@ -2,8 +2,8 @@ import { Box3, MathUtils, Vector3 } from 'three';
 
 import type { Sidecar } from './formats.ts';
 import { Gun } from './gun.ts';
-import { Joint, towards, wrapped } from './joint.ts';
-import type { Copy } from './lod.ts';
+import { Joint, towards, type WorldOf, wrapped } from './joint.ts';
+import type { Copy } from './copy.ts';
 
 /** How a unit's parts move by themselves in one frame. */
 export interface Drive {
@@ -29,7 +29,7 @@ function swingOf(joint: Joint, bounds: Box3, front: Vector3): number {
   return Math.abs(range[0]) === range[1] ? way * range[1] : -range[0] > range[1] ? range[0] : range[1];
 }
 
-/** The moving parts and guns of one copy. */
+/** The moving parts and guns of one unit. */
 export class Machinery {
   readonly joints: Joint[];
   readonly guns = new Map<string, Gun>();
@@ -37,10 +37,10 @@ export class Machinery {
   readonly #swings = new Map<Joint, number>();
 
   /** `front` is the way that the model faces, in its own frame. */
-  constructor({ parts, mounts = {} }: Sidecar, copy: Copy, rest: Copy, front: Vector3) {
+  constructor({ parts, mounts = {} }: Sidecar, rest: Copy, front: Vector3, worldOf: WorldOf) {
     this.joints = parts.flatMap((part) => {
-      const node = copy.nodes[part.node];
-      return node ? [new Joint(part, node, rest.nodes[part.node]!)] : [];
+      const node = rest.nodes[part.node];
+      return node ? [new Joint(part, node, worldOf)] : [];
     });
     const jointAt = (node?: number) => this.joints.find(({ entry }) => entry.node === node);
     for (const [name, { traverse, elevate, muzzle, limits }] of Object.entries(mounts))
@@ -91,7 +91,30 @@ export class Machinery {
     for (const gun of this.guns.values()) gun.advance(aim_deg_s * seconds);
   }
 
-  pose(): void {
-    for (const joint of this.joints) joint.pose();
+  get isAiming(): boolean {
+    return this.guns.size > 0 && [...this.guns.values()].some(({ target }) => target);
+  }
+
+  pose({ nodes }: Copy): void {
+    for (const joint of this.joints) {
+      const { position, quaternion } = nodes[joint.entry.node]!;
+      if (joint.isStale) joint.applyTo(position, quaternion);
+      joint.isStale = false;
+    }
+  }
+
+  /** Whether any joint has moved since the last call. */
+  takeChange(): boolean {
+    let hasMoved = false;
+    for (const joint of this.joints) {
+      hasMoved ||= joint.isStale;
+      joint.isStale = false;
+    }
+    return hasMoved;
+  }
+
+  /** The next `pose` writes every joint that is not at rest. */
+  forgetPose(): void {
+    for (const joint of this.joints) joint.isStale = joint.value !== 0;
   }
 }

@@ -31,6 +31,7 @@ export class ProceduralMotion extends Group {
   /** `phase` keeps a fleet from rocking in step. */
   constructor(definition: Definition, phase: () => number) {
     super();
+    this.matrixAutoUpdate = false;
     this.#definition = definition;
     this.#recoils = isRigid(definition) && !definition.isFlying;
     this.#clock_s = definition.isNaval || definition.isFlying ? 10 * phase() : 0;
@@ -68,6 +69,7 @@ export class ProceduralMotion extends Group {
     }
     this.position.set(0, lift, -0.1 * height * blow);
     if (pitch !== this.rotation.x || roll !== this.rotation.z) this.rotation.set(pitch, 0, roll);
+    this.updateMatrix();
 
     const onWater = (x: number) => this.parent!.localToWorld(new Vector3(0.7 * x, 0.01 * height, 0.8 * min.z));
     this.#wake?.advance(seconds, isMoving && !isDead ? [onWater(min.x), onWater(max.x)] : undefined);

@@ -4,16 +4,16 @@ export interface Lease<T> {
 }
 
 /** Things by key, each made for its first user and disposed when its last has let go. */
-export class Shared<T extends { dispose(): void }> {
-  readonly #held = new Map<string, { value: T; users: number }>();
-  readonly #make: (key: string) => T;
+export class Shared<T extends { dispose(): void }, Key = string> {
+  readonly #held = new Map<Key, { value: T; users: number }>();
+  readonly #make: (key: Key) => T;
 
-  constructor(make: (key: string) => T) {
+  constructor(make: (key: Key) => T) {
     this.#make = make;
   }
 
   /** Release the loan exactly once. */
-  borrow(key: string): Lease<T> {
+  borrow(key: Key): Lease<T> {
     const entry = this.#held.get(key) ?? { value: this.#make(key), users: 0 };
     this.#held.set(key, entry);
     entry.users++;

@@ -1,27 +1,44 @@
-import { Box3, Group, Matrix4, type Object3D, Sphere, Vector3 } from 'three';
+import {
+  Box3,
+  Color,
+  type ColorRepresentation,
+  Group,
+  Matrix4,
+  type Object3D,
+  type Object3DEventMap,
+  type Raycaster,
+  Sphere,
+  Vector3,
+} from 'three';
 
 import type { Asset } from './asset.ts';
 import { Body } from './body.ts';
 import { blowAt, ProceduralMotion, plainAction_s } from './procedural-motion.ts';
+import type { Crowd } from './crowd/crowd.ts';
 import type { Definition } from './definitions.ts';
 import { messageOf } from './downloads.ts';
+import { type EquipOptions, mount } from './equipment.ts';
 import type { Fallback } from './fallback.ts';
 import type { PackageFacts, PackagePart, Placement, State } from './formats.ts';
 import type { Gun } from './gun.ts';
 import { towards } from './joint.ts';
 import { Debris } from './debris.ts';
+import type { MaterialEdit } from './outfit.ts';
 import type { Lease } from './shared.ts';
 import { Socket } from './sockets.ts';
 import { ticksPerSecond } from './sprites/format.ts';
 import type { SpriteUnit } from './sprites/unit.ts';
 import { SpritePlayer } from './sprite-player.ts';
+import { noTeam } from './team.ts';
 import type { View } from './view.ts';
 
 /** What a unit has of its kit. */
 export interface Provisions {
   definition: Definition;
-  /** Undefined for the model's own. */
+  /** Undefined for the model's own, times `scale`. */
   height?: number;
+  scale: number;
+  crowd?: Crowd;
   asset?: Lease<Asset>;
   fade_s: number;
   detail: number;
@@ -32,25 +49,35 @@ export interface Provisions {
   sprite: () => Promise<SpriteUnit | undefined> | undefined;
   fallback: (height: number) => Fallback;
   spawnPlaced: (asset: string) => Unit | undefined;
+  spawnHeld: (key: string) => Unit;
+  /** It is called when the unit takes a team's colour. */
+  onTeam: () => void;
   warn: (message: string) => void;
   /** Frees what the kit keeps for it. */
   forget: () => void;
 }
 
-/** For the kit alone, so it is not exported from the package. */
+// For the kit alone, so they are not exported from the package.
 export const advance = Symbol('advance');
+export const sphereOf = Symbol('sphere');
+export const distanceAlong = Symbol('distanceAlong');
+
+export interface UnitEventMap extends Object3DEventMap {
+  /** Another LOD is on show. */
+  lodchange: { tier: number };
+}
 
 const distant_px = 32;
 const distantFrames = 4;
 
-const [here, travel, toLocal] = [new Vector3(), new Vector3(), new Matrix4()];
+const [here, travel, toLocal, toWorld] = [new Vector3(), new Vector3(), new Matrix4(), new Matrix4()];
 
 /** For a unit that has no sidecar to give them. */
 const plainBounds = (height: number) =>
   new Box3(new Vector3(-0.25, 0, -0.25).multiplyScalar(height), new Vector3(0.25, 1, 0.25).multiplyScalar(height));
 
 /** One unit in the world. It faces +Z and stands on its origin; move and turn it as any object. */
-export class Unit extends Group {
+export class Unit extends Group<UnitEventMap> {
   readonly definition: Readonly<Definition>;
   /** Resolves when its model, with all that is placed in it, or else its fallback, is there. It never rejects. */
   readonly ready: Promise<void>;
@@ -62,10 +89,17 @@ export class Unit extends Group {
   readonly placements: Unit[] = [];
   /** If it is one of those. */
   placement?: Placement;
+  /** The unit that is equipped with it, if any. */
+  holder?: Unit;
+  /** Make it false to have a kit with `instancing` draw this one by itself. */
+  instancing = true;
+  /** Round it at rest, in the world, as of the last update. */
+  readonly [sphereOf] = new Sphere();
 
   readonly #kit: Provisions;
   readonly #motion: ProceduralMotion;
   readonly #sockets = new Map<string, Socket>();
+  readonly #equipment = new Map<string, { item: Unit; tipSocket?: string }>();
   /** What was asked of its parts before it had any. */
   readonly #orders = new Map<string, () => void>();
   readonly #sphere = new Sphere();
@@ -75,6 +109,10 @@ export class Unit extends Group {
   #fallback?: Fallback;
   #spritePlayer?: SpritePlayer;
   #debris?: Debris;
+  #teamColor: Color | null = null;
+  #edit?: MaterialEdit;
+  /** What its meshes were last told: 1 to cast shadows, and 2 to receive them. */
+  #shadows = 0;
   #asked: State = 'idle';
   #state: State = 'idle';
   #stateTime = 0;
@@ -104,7 +142,7 @@ export class Unit extends Group {
     return this.#kit.height ?? this.#bounds.max.y - this.#bounds.min.y;
   }
 
-  /** The root of its glTF scene, once that has loaded. */
+  /** The root of its glTF scene, once that has loaded. In a crowd, a unit has no nodes until this is read. */
   get model(): Object3D | undefined {
     return this.#body?.own.root;
   }
@@ -112,6 +150,18 @@ export class Unit extends Group {
   /** Of the LOD on show. */
   get tier(): number | undefined {
     return this.#body?.tier;
+  }
+
+  /** What its team's areas, and those of all that it holds or places, are shown in; `null` leaves them as they were made. */
+  get teamColor(): Readonly<Color> | null {
+    return this.#teamColor;
+  }
+
+  set teamColor(color: ColorRepresentation | null | undefined) {
+    this.#teamColor = color === null || color === undefined ? null : new Color(color);
+    if (this.#teamColor) this.#kit.onTeam();
+    if (this.#body) this.#body.team = this.#teamColor?.getHex() ?? noTeam;
+    for (const follower of [this.sprite, ...this.#followers]) if (follower) follower.teamColor = this.#teamColor;
   }
 
   get isFallback(): boolean {
@@ -146,6 +196,39 @@ export class Unit extends Group {
   /** The fields, components, parts and placements of a package or a scene. */
   get package(): PackageFacts | undefined {
     return this.#body?.sidecar.package;
+  }
+
+  /**
+   * Has `edit` change a copy of each material, of this LOD and of every later one; `null` takes that back. Units that
+   * are given the same function share the results, and stay in one batch.
+   */
+  setMaterial(edit: MaterialEdit | null): void {
+    this.#edit = edit ?? undefined;
+    this.#body?.editMaterials(this.#edit);
+  }
+
+  /**
+   * Puts an asset in a socket, in place of what was there; `null` empties it. A hand takes it by its grip, and the
+   * unit's `weapon_tip` or `muzzle` moves to its far end. Returns the thing held, which is disposed with the unit.
+   */
+  equip(socket: string, asset: string, options?: EquipOptions): Unit;
+  equip(socket: string, asset: string | null, options?: EquipOptions): Unit | undefined;
+  equip(socket: string, asset: string | null, options: EquipOptions = {}): Unit | undefined {
+    const item = asset === null ? undefined : this.#kit.spawnHeld(asset);
+    this.#equipment.get(socket)?.item.dispose();
+    if (!item) return undefined;
+    const entry: { item: Unit; tipSocket?: string } = { item };
+    this.#equipment.set(socket, entry);
+    this.socket(socket).add(this.#lead(Object.assign(item, { holder: this, visible: false })));
+    const takeUp = () => {
+      if (!this.#body || !item.#body) return;
+      const { matrix, tip } = mount(this.#body, socket, item.#body.sidecar, options);
+      matrix.decompose(item.position, item.quaternion, item.scale);
+      item.visible = !this.#debris;
+      entry.tipSocket = tip?.socket;
+      if (tip) (this.socket(tip.socket) as Socket).bind(tip.anchor);
+    };
+    return Object.assign(item, { ready: Promise.all([this.ready, item.ready]).then(takeUp) });
   }
 
   /** Says what it is doing. Only a change does anything, so this can be called in every frame. */
@@ -188,7 +271,7 @@ export class Unit extends Group {
       this.add(socket);
     }
     this.#body?.pose();
-    socket.follow(this.#motion, this.#bounds, this.#spritePlayer);
+    socket.follow(this.#motion, this.#bounds, this.#body, this.#spritePlayer);
     return socket;
   }
 
@@ -200,7 +283,8 @@ export class Unit extends Group {
   /** The pivot of a moving part. */
   part(name: string): Object3D | undefined {
     this.#body?.pose();
-    return this.#body?.machinery.named(name).at(0)?.node;
+    const joint = this.#body?.machinery.named(name).at(0);
+    return joint && this.#body!.own.nodes[joint.entry.node];
   }
 
   /** Degrees from rest, or metres for a slide. */
@@ -257,15 +341,34 @@ export class Unit extends Group {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
     this.removeFromParent();
+    if (this.holder) this.holder.#letGo(this);
+    if (this.#body) this.#kit.crowd?.bodies.delete(this.#body);
     for (const socket of this.#sockets.values()) {
       for (const effect of socket.effects) effect.dispose();
       socket.clear();
     }
-    for (const part of [...this.placements, this.#debris, this.#body, this.#fallback, this.sprite, this.#motion])
+    for (const part of [...this.#followers, this.#debris, this.#body, this.#fallback, this.sprite, this.#motion])
       part?.dispose();
     this.#body = this.#fallback = this.#spritePlayer = this.#debris = undefined;
     this.#kit.asset?.release();
     this.#kit.forget();
+  }
+
+  /** A renderer calls this first, so it is where the unit's settings reach its meshes. */
+  override updateMatrixWorld(force?: boolean): void {
+    this.#passOnSettings();
+    super.updateMatrixWorld(force);
+  }
+
+  [distanceAlong](raycaster: Raycaster): number | undefined {
+    const body = this.#body;
+    const standIn = this.sprite ?? this.#fallback;
+    if (!body?.visible) return standIn && raycaster.intersectObject(standIn, false).at(0)?.distance;
+    body.pose();
+    return body.distanceAlong(
+      raycaster,
+      toWorld.multiplyMatrices(this.matrixWorld, this.#motion.matrix).multiply(body.matrix),
+    );
   }
 
   /** Its parent's world matrix must be up to date. */
@@ -273,6 +376,7 @@ export class Unit extends Group {
     if (this.matrixAutoUpdate) this.updateMatrix();
     if (this.parent) this.matrixWorld.multiplyMatrices(this.parent.matrixWorld, this.matrix);
     else this.matrixWorld.copy(this.matrix);
+    this.#passOnSettings();
     this.#stateTime += seconds;
     const state = this.#state;
     const body = this.#body;
@@ -304,14 +408,15 @@ export class Unit extends Group {
     this.#spritePlayer?.keepPace(this.#pace);
     if (this.#fallback) this.#fallback.visible = this.#sunk < 1;
 
-    const pixels = view.pixels(this.#sphere, this.matrixWorld);
+    const pixels = view.pixels(this[sphereOf].copy(this.#sphere).applyMatrix4(this.matrixWorld));
     const isPosed = pixels >= distant_px || (pixels > 0 && this.#frame % distantFrames === 0);
     // One that is off screen is due as soon as it is back.
     this.#frame = pixels > 0 ? this.#frame + 1 : 0;
     if (body) this.#animate(body, seconds, isPosed);
-    if (isPosed && !this.#debris) body?.fit(pixels * this.#kit.detail);
+    if (isPosed && body && !this.#debris) this.#fit(body, pixels * this.#kit.detail);
+    if (this.#sockets.size === 0) return;
     for (const socket of this.#sockets.values()) {
-      if (isPosed) socket.follow(this.#motion, this.#bounds, this.#spritePlayer);
+      if (isPosed) socket.follow(this.#motion, this.#bounds, this.#body, this.#spritePlayer);
       for (const effect of socket.effects) effect.advance(seconds, this);
     }
   }
@@ -319,6 +424,46 @@ export class Unit extends Group {
   /** In its own units a second. */
   get #pace(): number {
     return (this.speed ?? this.#measuredSpeed) / this.scale.y;
+  }
+
+  /** The units that take its team and its shadows. */
+  get #followers(): Unit[] {
+    return [...this.placements, ...[...this.#equipment.values()].map(({ item }) => item)];
+  }
+
+  #lead(follower: Unit): Unit {
+    const { teamColor, castShadow, receiveShadow } = this;
+    return Object.assign(follower, { teamColor, castShadow, receiveShadow });
+  }
+
+  #letGo(item: Unit): void {
+    for (const [socket, { item: held, tipSocket }] of this.#equipment) {
+      if (held !== item) continue;
+      this.#equipment.delete(socket);
+      if (tipSocket) this.#sockets.get(tipSocket)?.bind(this.#body?.anchorOf(tipSocket));
+    }
+  }
+
+  /** Shadows only when they change, so that what the game has set on single meshes stays. */
+  #passOnSettings(): void {
+    const { castShadow, receiveShadow } = this;
+    if (this.#body) this.#body.mayBatch = this.instancing;
+    const shadows = (castShadow ? 1 : 0) + (receiveShadow ? 2 : 0);
+    if (shadows === this.#shadows) return;
+    this.#shadows = shadows;
+    this.#body?.setShadows(castShadow, receiveShadow);
+    this.#debris?.traverse((object) => Object.assign(object, { castShadow, receiveShadow }));
+    for (const follower of this.#followers) Object.assign(follower, { castShadow, receiveShadow });
+  }
+
+  #fit(body: Body, tier: number): void {
+    if (body.fit(tier)) this.dispatchEvent({ type: 'lodchange', tier: body.tier });
+  }
+
+  #showBody(isShown: boolean): void {
+    if (!this.#body || this.#body.visible === isShown) return;
+    this.#body.visible = isShown;
+    for (const { item } of this.#equipment.values()) item.visible = isShown && item.#body !== undefined;
   }
 
   #animate(body: Body, seconds: number, isPosed: boolean): void {
@@ -331,20 +476,19 @@ export class Unit extends Group {
       const blow = this.#state === 'attack' ? blowAt(this.#stateTime) : 0;
       machinery.advance(seconds, { travel, rotor_deg_s: this.#rotorShare * this.rotorSpeed, blow });
     }
-    if (machinery.guns.size > 0) {
-      body.pose();
-      machinery.layGuns(seconds);
-    }
+    if (machinery.isAiming) body.pose();
+    if (machinery.guns.size > 0) machinery.layGuns(seconds);
     if (isPosed) body.pose();
   }
 
   #shatter(body: Body, seconds: number): void {
     if (!this.#debris) {
       // Nobody counts a chunk's triangles, and fewer are broken up sooner.
-      body.fit(0);
+      this.#fit(body, 0);
+      body.setBatched(false);
       body.pose();
       this.#motion.add((this.#debris = new Debris(body.own.drawn, this.#motion, this.height, this.#kit.random)));
-      body.visible = false;
+      this.#showBody(false);
     }
     this.#debris.advance(
       seconds,
@@ -372,7 +516,7 @@ export class Unit extends Group {
     this.#sunk = this.#sinkRate = 0;
     this.#debris?.dispose();
     this.#debris = undefined;
-    if (this.#body) this.#body.visible = true;
+    this.#showBody(true);
   }
 
   #guns(mount?: string): Gun[] {
@@ -387,12 +531,12 @@ export class Unit extends Group {
   }
 
   async #load(): Promise<void> {
-    const { asset, height, random, fade_s } = this.#kit;
+    const { asset, definition } = this.#kit;
     const essentials = asset && (await asset.value.essentials);
     if (this.#isDisposed) return;
     try {
       if (essentials)
-        this.#takeOn(new Body(asset.value, essentials, height, this.definition.baseRotationY ?? 0, random, fade_s));
+        this.#takeOn(new Body(asset.value, essentials, { ...this.#kit, turn_rad: definition.baseRotationY ?? 0 }));
     } catch (error) {
       this.#kit.warn(`its sidecar does not fit its model: ${messageOf(error)}`);
       this.#body?.dispose();
@@ -408,13 +552,15 @@ export class Unit extends Group {
 
   /** It joins in at the moment that its state has reached. */
   #standBehind(sprite: SpriteUnit): void {
-    this.add(sprite);
+    this.add(Object.assign(sprite, { teamColor: this.#teamColor }));
     this.#spritePlayer = new SpritePlayer(sprite, this.#kit.warn);
     this.#spritePlayer.play(this.#state);
     sprite.tick = this.#stateTime * ticksPerSecond;
     this.#isCarried = true;
     const { baked } = sprite.art.data;
-    this.#bounds = plainBounds(baked ? (this.#kit.height ?? baked.height) : this.#spritePlayer.top || this.height);
+    this.#bounds = plainBounds(
+      baked ? (this.#kit.height ?? this.#kit.scale * baked.height) : this.#spritePlayer.top || this.height,
+    );
     this.#bounds.getBoundingSphere(this.#sphere);
   }
 
@@ -422,6 +568,9 @@ export class Unit extends Group {
   #takeOn(body: Body): void {
     this.#motion.add((this.#body = body));
     (this.#bounds = body.bounds).getBoundingSphere(this.#sphere);
+    body.team = this.#teamColor?.getHex() ?? noTeam;
+    body.setShadows(this.castShadow, this.receiveShadow);
+    if (this.#edit) body.editMaterials(this.#edit);
     body.player.play(this.#state, false);
     body.player.advance(this.#stateTime, 0);
     for (const order of [...this.#orders.values()]) order();
@@ -431,8 +580,9 @@ export class Unit extends Group {
       const unit = placement.hidden ? undefined : this.#kit.spawnPlaced(placement.asset);
       if (!unit) continue;
       unit.placement = placement;
-      this.placements.push(unit);
+      this.placements.push(this.#lead(unit));
       body.own.nodes[placement.node]!.add(unit);
     }
+    this.#kit.crowd?.bodies.add(body);
   }
 }

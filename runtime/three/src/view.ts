@@ -17,9 +17,9 @@ export class View {
     this.#pixelsAtUnitDepth = (Math.abs(camera.projectionMatrix.elements[5]) * height_px) / 2;
   }
 
-  /** Across a sphere in the frame `toWorld`; 0 off screen. */
-  pixels(sphere: Sphere, toWorld: Matrix4): number {
-    const { center, radius } = this.#sphere.copy(sphere).applyMatrix4(toWorld);
+  /** Across a sphere in the world; 0 off screen. */
+  pixels(sphere: Sphere): number {
+    const { center, radius } = this.#sphere.copy(sphere);
     this.#sphere.radius *= margin;
     if (!this.#frustum.intersectsSphere(this.#sphere)) return 0;
     return (2 * radius * this.#pixelsAtUnitDepth) / Math.max(this.#depthOf(center), 1e-9);

@@ -9,6 +9,7 @@ import sharp from 'sharp';
 import { Color } from 'three';
 
 import { importedExample } from '../cad/examples.ts';
+import { builtTeams, flags } from '../kit/teams.ts';
 import { assertStatus } from '../program.ts';
 import { scratchFolder } from '../run-folder.ts';
 import { accessor } from '../scenes/accessor.ts';
@@ -127,5 +128,44 @@ describe('camouflage', () => {
     assertNear(await shareThatDiffers('plate', 'halves'), 0, 0.005);
     const plate = await pixelsOf('plate');
     assert.ok(shareOf(plate, (pixel) => differ(pixel, plate[0])) > 0.2);
+  });
+});
+
+describe('an army', async () => {
+  const teams = { manifest: join(await builtTeams('godot'), 'manifest.json'), folder, flags };
+
+  it('takes its team’s colour where it is masked, in its own shading, and gives it up again', async () => {
+    play('pictures.teams', teams, { side });
+    for (const paint of flags) {
+      const [plain, blue, again] = await Promise.all(
+        ['plain', 'blue', 'again'].map((step) => pixelsOf(`${paint}-${step}`)),
+      );
+      const [bright, dark, yellow] = [
+        [64, 150],
+        [64, 230],
+        [192, 128],
+      ].map(([x, y]) => side * y + x);
+      assert.equal(
+        shareOf(again, (pixel, i) => differ(pixel, plain[i])),
+        0,
+      );
+      assert.ok(!differ(blue[yellow], plain[yellow]), `${paint}: ${blue[yellow].join()}`);
+      for (const at of [bright, dark]) assert.ok(blue[at][2] > 150 && blue[at][0] < 40, `${paint}: ${blue[at].join()}`);
+      assertNear(blue[dark][2] / blue[bright][2], plain[dark][0] / plain[bright][0], 0.05, `the shading of ${paint}`);
+    }
+  });
+
+  it('changes LOD by its size on the screen, and walks on in its colour', async () => {
+    const { changes, shown } = play<{ changes: number[]; shown: [number, number, string][] }>('pictures.lods', teams, {
+      side,
+    });
+    assert.deepEqual(changes, [128, 512]);
+    assert.deepEqual(
+      shown.map(([tier, , state]) => `${tier} ${state}`),
+      ['512 walk', '128 walk', '512 walk'],
+    );
+    assert.ok(shown[1][1] < shown[0][1] && shown[2][1] === shown[0][1], JSON.stringify(shown));
+    const blue = async (name: string) => shareOf(await pixelsOf(name), ([r, , b]) => b > 2 * r + 20);
+    assertNear((await blue('knight-2')) / (await blue('knight-8')), 16, 6, 'the ratio of blue areas');
   });
 });

@@ -10,6 +10,7 @@ import { checkout } from '../locations.ts';
 
 const imports = {
   three: '/node_modules/three/build/three.module.js',
+  'three/webgpu': '/node_modules/three/build/three.webgpu.js',
   'three/addons/': '/node_modules/three/examples/jsm/',
 };
 const html = `<!doctype html><link rel="icon" href="data:,"><script type="importmap">${JSON.stringify({ imports })}</script>`;

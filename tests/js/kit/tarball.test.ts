@@ -6,12 +6,15 @@ import { join } from 'node:path';
 import { after, describe, it } from 'node:test';
 
 import { build, createServer, preview } from 'vite';
+import { createServer as createServer6 } from 'vite-6';
+import { createServer as createServer7 } from 'vite-7';
 
 import { launchChromium } from '../browser/chromium.ts';
 import { checkout } from '../locations.ts';
 import { readJson } from '../release.ts';
 import { scratchFolder } from '../run-folder.ts';
 import { builtArmy } from './army.ts';
+import { builtTeams } from './teams.ts';
 
 const main = `
 import { Kit, HealthBar, type Unit } from 'shipshape-three';
@@ -117,7 +120,7 @@ describe('the packed kit', () => {
 
   it('holds only its build and its papers, and has three.js as a peer', () => {
     const others = globSync('**/*', { cwd: installed }).filter(
-      (path) => !/^dist(\/sprites)?(\/[\w-]+\.(js|d\.ts))?$/.test(path),
+      (path) => !/^dist(\/sprites|\/crowd)?(\/[\w-]+\.(js|d\.ts))?$/.test(path),
     );
     assert.deepEqual(others.sort(), ['LICENSE', 'README.md', 'package.json']);
     const { dependencies, peerDependencies } = readJson<Record<string, object>>(join(installed, 'package.json'));
@@ -133,10 +136,30 @@ describe('the packed kit', () => {
     await assertDrawsTexturedUnit(server.resolvedUrls!.local[0]);
   });
 
-  it("draws it from Vite's development server", async (test) => {
-    const server = await createServer({ ...config, server: address });
+  for (const [version, create] of Object.entries({ 6: createServer6, 7: createServer7, 8: createServer })) {
+    it(`draws it from the development server of Vite ${version}`, async (test) => {
+      const server = await create({ ...config, server: address, optimizeDeps: { force: true } });
+      test.after(() => server.close());
+      await server.listen();
+      await assertDrawsTexturedUnit(server.resolvedUrls!.local[0]);
+    });
+  }
+
+  it('runs the example of a battle, in which a dragged box selects one side', async (test) => {
+    const battle = join(root, 'battle');
+    cpSync(join(checkout, 'examples/battle'), battle, { recursive: true });
+    cpSync(await builtTeams(), join(battle, 'public/units'), { recursive: true });
+    const server = await createServer({ ...config, root: battle, server: address });
     test.after(() => server.close());
     await server.listen();
-    await assertDrawsTexturedUnit(server.resolvedUrls!.local[0]);
+    const page = await browser.newPage({ viewport: { width: 320, height: 200 } });
+    test.after(() => page.close());
+    await page.goto(`${server.resolvedUrls!.local[0]}?units=16`);
+    await page.getByText(/16 units, 0 selected, \d\d? draw calls/).waitFor({ timeout: 60_000 });
+    await page.mouse.move(1, 199);
+    await page.mouse.down();
+    await page.mouse.move(319, 1);
+    await page.mouse.up();
+    await page.getByText(/ [4-8] selected/).waitFor();
   });
 });

@@ -22,11 +22,11 @@ export class SpriteArt {
   readonly [spriteIndex]: SpriteIndex;
   #ownImages: ImageBitmap[] = [];
 
-  /** From parsed data, and an image for each sheet, which stays yours. Throws if the data is unsound. */
-  constructor(data: SpriteData, images: SheetImage[], name = 'a sprite') {
+  /** From parsed data, an image for each sheet and perhaps a team mask, which stay yours. Throws if the data is unsound. */
+  constructor(data: SpriteData, images: SheetImage[], name = 'a sprite', teamMasks: SheetImage[] = []) {
     this.data = data;
     this.name = name;
-    this[spriteIndex] = this.#blamed(() => new SpriteIndex(data, images));
+    this[spriteIndex] = this.#blamed(() => new SpriteIndex(data, images, teamMasks));
   }
 
   /** Fetches a `.sprite.json` and its sheets. It rejects with an error that names the file at fault. */
@@ -35,10 +35,17 @@ export class SpriteArt {
     const data = await downloads.get(String(url), async (response) => toSpriteData(await response.json()));
     const decode = async (response: Response) =>
       createImageBitmap(await response.blob(), { premultiplyAlpha: 'none', colorSpaceConversion: 'none' });
-    const pending = data.sheets.map(({ image }) => downloads.get(downloads.urlOf(image), decode));
+    const { sheets } = data;
+    const paths = [...sheets.map(({ image }) => image), ...sheets.flatMap(({ teamMask }) => teamMask ?? [])];
+    const pending = paths.map((path) => downloads.get(downloads.urlOf(path), decode));
     try {
       const images = await Promise.all(pending);
-      const art = new SpriteArt(data, images, String(url).split('?')[0]);
+      const art = new SpriteArt(
+        data,
+        images.slice(0, sheets.length),
+        String(url).split('?')[0],
+        images.slice(sheets.length),
+      );
       art.#ownImages = images;
       return art;
     } catch (error) {

@@ -16,7 +16,8 @@ import {
   Vector2,
 } from 'three';
 
-import type { Box, Sheet, Tile } from './drawing.ts';
+import { inTeamColorChunk, unpackTeamChunk } from '../team.ts';
+import type { Box, Sheet, SheetImage, Tile } from './drawing.ts';
 
 const vertexShader = /* glsl */ `
 #include <fog_pars_vertex>
@@ -26,16 +27,20 @@ attribute vec4 cell;
 attribute vec4 turn;
 attribute vec4 shiftAndGrid;
 attribute float depth;
+attribute float team;
+flat varying vec4 vTeam;
 flat varying vec4 vCell;
 flat varying vec4 vTurn;
 flat varying vec4 vShiftAndGrid;
 flat varying float vDepth;
 varying vec2 vPoint;
+${unpackTeamChunk}
 
 void main() {
   // A triangle that the GPU has clipped may be a step off in depth, and would fight the tiles that share that depth.
   vec2 pixel = clamp(box.xy + position.xy * box.zw, vec2(0.0), viewport);
   vPoint = (pixel - box.xy) / box.zw * shiftAndGrid.zw;
+  vTeam = unpackTeam(team);
   vCell = cell;
   vTurn = turn;
   vShiftAndGrid = shiftAndGrid;
@@ -50,21 +55,26 @@ const fragmentShader = /* glsl */ `
 #include <fog_pars_fragment>
 uniform float logDepthBufFC;
 uniform sampler2D sheet;
+uniform sampler2D teamMask;
+flat varying vec4 vTeam;
 flat varying vec4 vCell;
 flat varying vec4 vTurn;
 flat varying vec4 vShiftAndGrid;
 flat varying float vDepth;
 varying vec2 vPoint;
+${inTeamColorChunk}
 
 // Premultiplied. It never reads beyond the cell, so a sheet needs no gutters.
 vec4 colorAt(vec2 point) {
   vec2 inCell = mat2(vTurn.xy, vTurn.zw) * point + vShiftAndGrid.xy;
   if (any(lessThan(inCell, vec2(0.0))) || any(greaterThanEqual(inCell, vCell.zw))) return vec4(0.0);
   #ifdef NEAREST
-    vec4 color = texelFetch(sheet, ivec2(vCell.xy + floor(inCell)), 0);
-  #else
-    vec2 inSheet = vCell.xy + clamp(inCell, vec2(0.5), vCell.zw - 0.5);
-    vec4 color = textureLod(sheet, inSheet / vec2(textureSize(sheet, 0)), 0.0);
+    inCell = floor(inCell) + 0.5;
+  #endif
+  vec2 uv = (vCell.xy + clamp(inCell, vec2(0.5), vCell.zw - 0.5)) / vec2(textureSize(sheet, 0));
+  vec4 color = textureLod(sheet, uv, 0.0);
+  #ifdef TEAM
+    color.rgb = inTeamColor(color.rgb, vTeam.rgb, vTeam.a * textureLod(teamMask, uv, 0.0).g, 0.002);
   #endif
   return vec4(color.rgb * color.a, color.a);
 }
@@ -88,25 +98,31 @@ void main() {
   #include <fog_fragment>
 }`;
 
-const attributeSizes = { box: 4, cell: 4, turn: 4, shiftAndGrid: 4, depth: 1 };
-const stride = 17;
+const attributeSizes = { box: 4, cell: 4, turn: 4, shiftAndGrid: 4, depth: 1, team: 1 };
+const stride = 18;
 
 /** Scenes share these. */
-const textures = new WeakMap<Sheet, Texture>();
+const textures = new WeakMap<Sheet, Texture[]>();
 
-function textureOf(sheet: Sheet): Texture {
-  let texture = textures.get(sheet);
-  if (!texture) {
-    textures.set(sheet, (texture = new Texture(sheet.image)));
+/** Of its image, and of its team mask if it has one. */
+function texturesOf(sheet: Sheet): Texture[] {
+  const textureOf = (image: SheetImage) => {
+    const texture = new Texture(image);
     texture.minFilter = texture.magFilter = sheet.isNearest ? NearestFilter : LinearFilter;
-    Object.assign(texture, { colorSpace: SRGBColorSpace, flipY: false, generateMipmaps: false, needsUpdate: true });
-  }
-  return texture;
+    return Object.assign(texture, {
+      colorSpace: SRGBColorSpace,
+      flipY: false,
+      generateMipmaps: false,
+      needsUpdate: true,
+    });
+  };
+  if (!textures.has(sheet)) textures.set(sheet, [sheet.image, ...(sheet.team ? [sheet.team.mask] : [])].map(textureOf));
+  return textures.get(sheet)!;
 }
 
 /** Its batches go with it. */
 export function freeSheet(sheet: Sheet): void {
-  textures.get(sheet)?.dispose();
+  for (const texture of textures.get(sheet) ?? []) texture.dispose();
   textures.delete(sheet);
 }
 
@@ -120,16 +136,19 @@ export class Batch extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
 
   /** `onFreed` is called when the sheet is. */
   constructor(sheet: Sheet, onFreed: () => void) {
-    const defines = sheet.isNearest ? { NEAREST: '' } : {};
+    const defines = { NEAREST: sheet.isNearest, TEAM: sheet.team !== undefined };
     super(
       new InstancedBufferGeometry(),
       new ShaderMaterial({ vertexShader, fragmentShader, defines, fog: true, toneMapped: false, allowOverride: false }),
     );
-    this.#texture = textureOf(sheet);
+    const [texture, teamMask] = texturesOf(sheet);
+    this.#texture = texture;
     this.#texture.addEventListener('dispose', (this.#onFreed = onFreed));
     this.material.uniforms = {
       ...UniformsUtils.clone(UniformsLib.fog),
       sheet: { value: this.#texture },
+      teamMask: { value: teamMask },
+      teamBrightness: { value: sheet.team?.brightness },
       viewport: { value: this.#viewport },
     };
     // The units have been culled, and tested against the camera's layers, one by one.
@@ -139,7 +158,7 @@ export class Batch extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
   }
 
   /** Tiles at one depth are drawn in this order. `box` is in pixels from the top left of the viewport. */
-  push({ cell, toCell, columns, rows }: Tile, box: Box, depth: number): void {
+  push({ cell, toCell, columns, rows }: Tile, box: Box, depth: number, team: number): void {
     const at = stride * this.#count++;
     if (at === this.#numbers.length) this.#grow();
     const numbers = this.#numbers;
@@ -155,6 +174,7 @@ export class Batch extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
     numbers[at + 14] = columns;
     numbers[at + 15] = rows;
     numbers[at + 16] = depth;
+    numbers[at + 17] = team;
   }
 
   /** Hands over what has been pushed since the last time. */

@@ -1,6 +1,7 @@
 // Draws sprite units with no WebGL.
 import type { Camera, Object3D } from 'three';
 
+import { imageInTeamColor } from '../team.ts';
 import type { Box, Sheet, Tile } from './drawing.ts';
 import { boxOf, layOut, Projection } from './layout.ts';
 
@@ -13,6 +14,20 @@ const pixelsOfSheets = new WeakMap<Sheet, ImageData>();
 /** By what they show. */
 const stampsOfSheets = new WeakMap<Sheet, Map<string, OffscreenCanvas>>();
 const stampsOfTiles = new WeakMap<Tile, OffscreenCanvas>();
+
+const teamSheets = new WeakMap<Sheet, Map<number, Sheet>>();
+/** For each sheet. */
+const mostTeams = 16;
+
+function inTeamColor(tile: Tile, hex: number | undefined): Tile {
+  const { image, isNearest, team } = tile.sheet;
+  if (!team || hex === undefined) return tile;
+  const sheets = teamSheets.get(tile.sheet) ?? new Map<number, Sheet>();
+  const sheet = sheets.get(hex) ?? { image: imageInTeamColor(image, team.mask, team.brightness, hex), isNearest };
+  if (!sheets.has(hex) && sheets.size >= mostTeams) sheets.clear();
+  teamSheets.set(tile.sheet, sheets.set(hex, sheet));
+  return { ...tile, sheet };
+}
 
 /** A canvas's filter reads beyond the part of an image that it is asked to draw, so that part is copied out. */
 function copyOf({ image }: Sheet, { x, y, w, h }: Box): OffscreenCanvasRenderingContext2D {
@@ -83,8 +98,9 @@ export function drawSprites(context: Context, root: Object3D, camera: Camera): v
   context.resetTransform();
   context.imageSmoothingEnabled = false;
   for (const figure of figures) {
-    for (const tile of figure.pose.drawing.tiles) {
-      if (!boxOf(tile, figure, box)) continue;
+    for (const plain of figure.pose.drawing.tiles) {
+      if (!boxOf(plain, figure, box)) continue;
+      const tile = inTeamColor(plain, figure.unit.teamColor?.getHex());
       if (tile.sheet.isNearest) context.drawImage(stampOf(tile), box.x, box.y, box.w, box.h);
       else drawSmooth(context, tile, box);
     }

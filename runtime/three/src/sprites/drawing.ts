@@ -6,6 +6,7 @@ export interface Sheet {
   image: SheetImage;
   /** It is pixel art. */
   isNearest: boolean;
+  team?: { mask: SheetImage; brightness: number };
 }
 
 export interface Box {

@@ -39,7 +39,8 @@ export interface SequenceEntry {
 export interface SpriteData {
   format: 'shipshape-sprite';
   version: 1;
-  sheets: { image: string }[];
+  sheets: { image: string; teamMask?: string }[];
+  teamBrightness?: number;
   filter?: 'nearest' | 'linear';
   pixel?: [number, number];
   baked?: { pixelsPerMetre: number; height: number; elevation: number };

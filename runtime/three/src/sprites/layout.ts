@@ -14,6 +14,7 @@ export interface Drawable extends Object3D {
   readonly isSpriteUnit: true;
   readonly art: SpriteArt;
   readonly pixelScale: number;
+  readonly teamColor: { getHex(): number } | null;
   readonly [reach]: number;
   [poseIn](view: number): Pose;
 }

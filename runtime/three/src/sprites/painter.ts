@@ -1,6 +1,8 @@
 // Draws a scene's sprite units with WebGL. A scene has one of these for as long as it has any such unit.
 import { type Camera, Group, type Object3D, type Scene, Vector4, type WebGLRenderer } from 'three';
 
+import { type RenderListener, SceneHook } from '../scene-hook.ts';
+import { noTeam } from '../team.ts';
 import { Batch } from './batch.ts';
 import { Depths } from './depths.ts';
 import type { Box, Sheet } from './drawing.ts';
@@ -16,6 +18,7 @@ const mostCameras = 8;
 const painters = new WeakMap<Object3D, Painter>();
 const viewport = new Vector4();
 const box: Box = { x: 0, y: 0, w: 0, h: 0 };
+let hasWarned = false;
 
 export class Painter {
   readonly scene: Scene;
@@ -27,8 +30,6 @@ export class Painter {
   readonly #shownHands: Hand[] = [];
   #users = 0;
   #ranks = 0;
-  #hook?: Scene['onBeforeRender'];
-  #gamesHook?: Scene['onBeforeRender'];
 
   private constructor(scene: Scene) {
     this.scene = scene;
@@ -46,24 +47,21 @@ export class Painter {
   leave(): void {
     if (--this.#users > 0) return;
     painters.delete(this.scene);
-    if (this.scene.onBeforeRender === this.#hook) this.scene.onBeforeRender = this.#gamesHook!;
-    this.#hook = undefined;
+    SceneHook.of(this.scene).delete(this.#listener);
     this.#group.removeFromParent();
     for (const batches of this.#byCamera.values()) for (const batch of batches.values()) batch.dispose();
   }
 
-  /** Runs after the game's own hook, whenever that was set, and once even if that calls the hook that it replaced. */
   keepHooked(): void {
-    const { scene } = this;
-    if (scene.onBeforeRender === this.#hook) return;
-    // eslint-disable-next-line @typescript-eslint/unbound-method -- It is called on the scene.
-    const gamesHook = (this.#gamesHook = scene.onBeforeRender);
-    const hook: Scene['onBeforeRender'] = (...parameters) => {
-      gamesHook.apply(scene, parameters);
-      if (this.#hook === hook) this.#paint(parameters[0], parameters[2]);
-    };
-    scene.onBeforeRender = this.#hook = hook;
+    SceneHook.of(this.scene).keep(this.#listener);
   }
+
+  readonly #listener: RenderListener = (renderer, _scene, camera) => {
+    if (!('isWebGPURenderer' in renderer)) return this.#paint(renderer, camera);
+    if (!hasWarned)
+      console.warn('Shipshape: sprites need WebGLRenderer, or drawSprites. WebGPURenderer leaves them out.');
+    hasWarned = true;
+  };
 
   #paint(renderer: WebGLRenderer, camera: Camera): void {
     const { z: width_px, w: height_px } = renderer.getCurrentViewport(viewport);
@@ -106,6 +104,7 @@ export class Painter {
       bottom = Math.max(bottom, grip.y - (min.y - spread) / size);
     }
 
+    const team = figure.unit.teamColor?.getHex() ?? noTeam;
     const depths = this.#depths;
     let sheet = tiles.at(0)?.sheet;
     let batch = sheet && this.#batchOf(sheet);
@@ -124,7 +123,7 @@ export class Painter {
         if (batch.renderOrder < rank) depth -= step;
         rank = batch.renderOrder;
       }
-      if (boxOf(tile, figure, box)) batch!.push(tile, box, Math.max(depth, nearest));
+      if (boxOf(tile, figure, box)) batch!.push(tile, box, Math.max(depth, nearest), team);
     }
     depths.close(depth, rank);
   }

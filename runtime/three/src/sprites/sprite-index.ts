@@ -94,8 +94,8 @@ export class SpriteIndex {
   readonly #animations: Map<string, Animation>;
 
   /** Throws an error that gives the cause and a remedy. */
-  constructor(data: SpriteData, images: SheetImage[]) {
-    const { sheets, filter = 'nearest', pixel = [1, 1], waterline, baked } = toSpriteData(data);
+  constructor(data: SpriteData, images: SheetImage[], teamMasks: SheetImage[]) {
+    const { sheets, filter = 'nearest', pixel = [1, 1], waterline, baked, teamBrightness = 1 } = toSpriteData(data);
     need(
       images.length === sheets.length,
       'the number of images',
@@ -109,7 +109,11 @@ export class SpriteIndex {
       const isSound = isObject(baked) && [baked.pixelsPerMetre, baked.height].every(isPositive);
       need(isSound && Number.isFinite(baked.elevation), '"baked"', baked, 'again with shipshape sprites');
     }
-    this.sheets = images.map((image) => ({ image, isNearest: filter === 'nearest' }));
+    this.sheets = images.map((image, i) => ({
+      image,
+      isNearest: filter === 'nearest',
+      team: teamMasks[i] && { mask: teamMasks[i], brightness: teamBrightness },
+    }));
     this.pixel = pixel;
     this.draught = waterline === undefined ? undefined : -waterline * pixel[1];
 

@@ -1,4 +1,12 @@
-import { type Intersection, Object3D, type Raycaster, type Scene, Vector3 } from 'three';
+import {
+  Color,
+  type ColorRepresentation,
+  type Intersection,
+  Object3D,
+  type Raycaster,
+  type Scene,
+  Vector3,
+} from 'three';
 
 import { spriteIndex, type SpriteArt } from './art.ts';
 import type { Drawing } from './drawing.ts';
@@ -40,6 +48,7 @@ export class SpriteUnit extends Object3D {
   readonly #art: SpriteIndex;
   readonly #layer: LayerState;
   readonly #forget: () => void;
+  #teamColor: Color | null = null;
   #modeName = 'idle';
   #mode?: Mode;
   #rig?: Rig;
@@ -68,6 +77,15 @@ export class SpriteUnit extends Object3D {
 
   get mode(): string {
     return this.#modeName;
+  }
+
+  /** What the areas of its sheets' team masks are shown in; `null` leaves them as they were drawn. */
+  get teamColor(): Readonly<Color> | null {
+    return this.#teamColor;
+  }
+
+  set teamColor(color: ColorRepresentation | null | undefined) {
+    this.#teamColor = color === null || color === undefined ? null : new Color(color);
   }
 
   /** Whole ticks since its mode began. Setting it passes over the events before that tick. */

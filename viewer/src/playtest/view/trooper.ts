@@ -49,6 +49,7 @@ export class Trooper {
     this.mark.scale.setScalar(toWorld(kind.radius));
     unit.rotation.y = Math.atan2(fighter.heading.x, fighter.heading.z);
     unit.position.y = kind.isFlying ? altitude : 0;
+    unit.teamColor = sideColors[fighter.side];
     this.#health = new HealthBar(sideColors[fighter.side]);
     if (isGun(kind)) unit.socket('muzzle').add(new MuzzleFlash());
     if (!kind.isRanged) unit.socket('weapon_tip').add(new SwingRibbon());
