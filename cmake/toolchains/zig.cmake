@@ -15,7 +15,7 @@ set(CMAKE_CXX_COMPILER "${launchers}/c++")
 set(CMAKE_AR "${launchers}/ar" CACHE FILEPATH "")
 set(CMAKE_RANLIB "${launchers}/ranlib" CACHE FILEPATH "")
 set(CMAKE_RC_COMPILER "${launchers}/rc")
-set(CMAKE_INSTALL_NAME_TOOL false CACHE FILEPATH "")
+set(CMAKE_INSTALL_NAME_TOOL /bin/false CACHE FILEPATH "")
 set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
 
 # Nothing of this machine's may be linked.

@@ -126,6 +126,9 @@ Path Site::editable_path(const std::string& relative) const {
         throw Error({"", forbidden_rule, "there is no source folder to edit",
                      "run shipshape view again with --src and the folder that holds your models"});
     }
+    if (is_dangling(source_ / relative))
+        throw Error({relative, forbidden_rule, "it is a link that leads nowhere",
+                     "remove the link, or restore what it led to"});
     return path_inside(source_, relative);
 }
 

@@ -34,9 +34,9 @@ func survey():
 			found.parts[part] = xyz(unit.get_part(part).global_position)
 		for socket in unit.get_sidecar().sockets:
 			found.sockets[socket] = xyz(unit.get_socket(socket).global_position)
-		for state in ["idle", "walk", "attack", "death", "gather", "hop", "special_1", "special_2", "special_3"]:
-			if unit.play_state(state):
-				found.states.append(unit.get_state())
+		for state in ["idle", "walk", "run", "attack", "death", "gather", "hop", "special_1", "special_2", "special_3"]:
+			if unit.play_state(state) and unit.get_state() == state:
+				found.states.append(state)
 		var clips = unit.get_sidecar().otherClips.slice(0, 2)
 		for pool in unit.get_sidecar().clips.values():
 			clips.append(pool[0])

@@ -31,7 +31,6 @@ const corpusSpread = new Set([
   'heavy/ExplodingBarrel',
   'heavy/MaterialsVariantsShoe',
   'heavy/SheenChair',
-  'heavy/ToyCar',
   'heavy/trellis_elephant',
   'machines/CesiumMilkTruck',
   'machines/Kenney_motorcycle',

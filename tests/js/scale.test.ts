@@ -39,7 +39,11 @@ async function ring(serial: number, side = 16): Promise<Document> {
     .toBuffer();
   const paint = document.createTexture().setMimeType('image/png').setImage(png);
   const shape = new TorusGeometry(1, 0.2 + serial / 100, side / 2, side);
-  const primitive = toPrimitive(document, [shape], document.createMaterial().setBaseColorTexture(paint));
+  const primitive = toPrimitive(
+    document,
+    [shape],
+    document.createMaterial().setMetallicFactor(0).setBaseColorTexture(paint),
+  );
   const node = document.createNode('ring_a').setMesh(document.createMesh().addPrimitive(primitive));
   document.getRoot().setDefaultScene(document.createScene().addChild(node));
   return document;
@@ -166,7 +170,7 @@ describe('a cache in a bucket', () => {
       buildElsewhere('studio/gone', gone),
       run(newOut(), 'studio/gone', ['--shard', '1/2'], gone),
     ]);
-    assert.equal(report.warnings.length, 1);
+    assert.equal(report.warnings.length, 1, JSON.stringify(report.warnings));
     assertStatus(shard, 2);
   });
 });

@@ -47,10 +47,9 @@ export class Transcoder extends KTX2Loader {
     });
   }
 
-  override load(
-    url: string,
-    onLoad: (texture: CompressedTexture) => void,
-    onProgress?: (event: ProgressEvent) => void,
+  override parse(
+    buffer: ArrayBuffer,
+    onLoad: (texture: CompressedTexture) => void = () => {},
     onError: (error: unknown) => void = () => {},
   ): void {
     if (this.#failure) return onError(this.#failure);
@@ -59,7 +58,7 @@ export class Transcoder extends KTX2Loader {
       (result: T) =>
         this.#waiting.delete(onError) && report(result);
     this.#waiting.add(onError);
-    super.load(url, ending(onLoad), onProgress, ending(onError));
+    super.parse(buffer, ending(onLoad), ending(onError));
   }
 
   #fail(cause: string): void {

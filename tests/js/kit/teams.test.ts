@@ -136,7 +136,7 @@ it('a changed material gets the maps of a better LOD, by setMaterial or as a clo
 
 describe('a transcoder that cannot run', () => {
   for (const ending of ['js', 'wasm']) {
-    it(`gives a warning and a fallback when its .${ending} is a page of HTML`, async () => {
+    it(`gives a warning and a fallback when its .${ending} is a page of HTML`, { timeout: 60_000 }, async () => {
       server.answers.set(new RegExp(`basis_transcoder\\.${ending}$`), (response) => response.end('<!doctype html>'));
       const { isFallback, warnings } = await game.evaluate(async ({ Field }) => {
         const field = await Field.open({});

@@ -184,7 +184,7 @@ describe('the playtest', () => {
     });
   });
 
-  it('replaces no file that it would damage', async () => {
+  it('replaces no file that it cannot read, and rounds no number', async () => {
     await edit('{ "map": ', '#/playtest', async (page, file) => {
       await hashOn(page);
       const trouble = page.getByRole('alert');
@@ -196,9 +196,10 @@ describe('the playtest', () => {
       writeFileSync(file, text);
       await page.getByRole('button', { name: 'Reload' }).click();
       await fileIs(page, 'Saved');
+      const saving = page.waitForResponse((response) => response.request().method() !== 'GET');
       await page.getByRole('button', { name: 'Save' }).click();
-      await trouble.getByText('round the number in "owner"').waitFor();
-      assert.equal(readFileSync(file, 'utf8'), text);
+      assert.ok((await saving).ok());
+      assert.match(readFileSync(file, 'utf8'), /"owner": 76561198000000001\b/);
     });
   });
 

@@ -5,6 +5,7 @@ import {
   type PlayFile,
   resolveDefinitions,
 } from '../../../runtime/three/src/definitions.ts';
+import { parseExactly } from '../exact-json.ts';
 import { baseDefinitions, type Catalogue, type Company, idsOf, standInFor, usualArmies } from './roster.ts';
 
 /** `game`: the file patches or clones it, and only the game knows what it is. */
@@ -26,7 +27,7 @@ function toPlay(json: unknown): PlayFile {
   const { defOverrides = {} } = json as PlayFile;
   need(isObject(defOverrides), '"defOverrides" is not an object');
   need(defOverrides.units === undefined || Array.isArray(defOverrides.units), '"defOverrides.units" is not a list');
-  return structuredClone(json) as PlayFile;
+  return parseExactly(JSON.stringify(json)) as PlayFile;
 }
 
 export class Draft {

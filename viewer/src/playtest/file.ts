@@ -1,4 +1,5 @@
 // The draft, and the `.play.json` that it came from.
+import { parseExactly } from '../exact-json.ts';
 import { type SavedPlay, server } from '../server.ts';
 import { Draft } from './draft.ts';
 import type { Catalogue } from './roster.ts';
@@ -6,12 +7,6 @@ import type { Catalogue } from './roster.ts';
 /** An empty list of overrides is what is left of a change that was taken back. */
 function textOf({ play }: Draft): string {
   return JSON.stringify({ ...play, defOverrides: { units: [], ...play.defOverrides } });
-}
-
-/** JSON has whole numbers that JavaScript does not, such as a 64-bit id. */
-function refuseRounded(key: string, value: unknown): unknown {
-  if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-  throw new Error(`Saving would round the number in "${key}". Put it in quotes, or edit the file by hand.`);
 }
 
 export class PlayDocument {
@@ -48,7 +43,7 @@ export class PlayDocument {
   async save(): Promise<void> {
     if (!this.source)
       throw new Error('.play.json could not be read, so it is not replaced. Fix it, and read it again.');
-    const sent = JSON.parse(JSON.stringify(this.draft.play, refuseRounded)) as object;
+    const sent = parseExactly(JSON.stringify(this.draft.play)) as object;
     this.source = await server.savePlay(sent, this.source.stamp);
     this.#saves++;
     this.saved = new Draft(sent, this.draft.catalogue);
