@@ -51,7 +51,7 @@ const battle = new Battle(kit, scene, count);
 const selection = new Selection(kit, battle, camera, canvas);
 
 let then_ms = performance.now();
-await renderer.setAnimationLoop((now_ms: number) => {
+renderer.setAnimationLoop((now_ms: number) => {
   const seconds = Math.min(Math.max(now_ms - then_ms, 0) / 1000, 0.1);
   then_ms = now_ms;
   if (canvas.width !== innerWidth || canvas.height !== innerHeight) {

@@ -17,7 +17,7 @@ std::string windows_word(std::string text) {
                              [&](const char* mark) { return text.find(mark) != std::string::npos; }))
         return '"' + text + (text.ends_with('\\') ? "\\\"" : "\"");
     for (const std::string quote : {"'", "\u2018", "\u2019", "\u201A", "\u201B"})
-        text = replaced(text, quote, quote + quote);
+        text = replaced(text, quote, std::string(quote).append(quote));
     return "'" + text + "'";
 }
 

@@ -114,12 +114,13 @@ SpritesReport sprites(const SpritesOptions& options) {
 std::string to_json(const SpritesReport& report) {
     OrderedJson::object_t sprites;
     for (const SpriteReport& sprite : report.sprites) {
-        sprites.emplace_back(sprite.id,
-                             OrderedJson{{"files", std::vector<std::string>(sprite.files.begin(), sprite.files.end())},
-                                         {"animations", sprite.animations},
-                                         {"frames", sprite.frames},
-                                         {"cells", sprite.cells},
-                                         {"bytes", sprite.bytes}});
+        OrderedJson files = OrderedJson::array();
+        for (const Path& file : sprite.files) files.push_back(file.string());
+        sprites.emplace_back(sprite.id, OrderedJson{{"files", std::move(files)},
+                                                    {"animations", sprite.animations},
+                                                    {"frames", sprite.frames},
+                                                    {"cells", sprite.cells},
+                                                    {"bytes", sprite.bytes}});
     }
     return to_pretty_text({{"ok", report.errors.empty()},
                            {"sprites", std::move(sprites)},

@@ -207,7 +207,7 @@ std::optional<Grip> find_grip(const Model& model) {
     const Eigen::SelfAdjointEigenSolver<Mat3> spread(moments.covariance());
     const Vec3& variances = spread.eigenvalues();
     // Nothing that a hand closes on is as stout as a cart or a house.
-    if (!(variances[2] > 2.5 * variances[1] && variances[2] > 12 * variances[0])) return std::nullopt;
+    if (variances[2] <= 2.5 * variances[1] || variances[2] <= 12 * variances[0]) return std::nullopt;
     const Vec3 length = snapped(spread.eigenvectors().col(2), variances[2] < 10 * variances[1] ? 35 : 10);
     const Vec3 thickness = snapped(spread.eigenvectors().col(0), 20);
     const Vec3 width = snapped(thickness.cross(length).normalized(), 0);

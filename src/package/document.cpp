@@ -30,7 +30,7 @@ public:
         if (!is_scene) read_own(root);
         for (const Field& field : (is_scene ? root : root["placements"]).items())
             package_.placements.push_back(
-                {read_entry(field, Path(field["package"].text()).filename()), field["package"].text()});
+                {read_entry(field, Path(field["package"].text()).filename().string()), field["package"].text()});
         return std::move(package_);
     }
 

@@ -27,6 +27,7 @@ inline std::error_code last_system_error() {
 inline std::wstring to_utf16(std::string_view text) {
     std::wstring wide(text.size(), 0);
     const auto size = static_cast<int>(text.size());
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): its size goes with it.
     wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
     return wide;
 }

@@ -36,7 +36,8 @@ bool look_like_clips(const std::vector<const Source*>& files) {
 Path merged_folder_of(const Path& relative, const SettingsFile& settings) {
     Path folder;
     for (const Path& name : relative.parent_path()) {
-        if (settings.merges_folder((folder /= name).generic_string())) return folder;
+        folder /= name;
+        if (settings.merges_folder(folder.generic_string())) return folder;
     }
     return {};
 }

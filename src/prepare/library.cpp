@@ -240,7 +240,7 @@ Library find_sources(const Path& source) {
     if (library.sources.empty() && library.drawn.empty()) {
         throw Error({source.string(), "no-assets",
                      "there is no .glb, .gltf, .fbx, .obj, .vrm or .zip to use in this folder",
-                     "check the path, and any \"skip\" or \"import\" in shipshape.json"});
+                     R"(check the path, and any "skip" or "import" in shipshape.json)"});
     }
     return library;
 }

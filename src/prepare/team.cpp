@@ -74,7 +74,9 @@ std::vector<Paint> sample_paints(const Model& model) {
     double count = 0;
     for_each_triangle([&](const DrawItem& item, const std::uint32_t* corners, double area_m2) {
         Paint& paint = paints[item.primitive->material];
-        for (due_m2 += area_m2; due_m2 > 0; due_m2 -= step_m2) {
+        due_m2 += area_m2;
+        while (due_m2 > 0) {
+            due_m2 -= step_m2;
             // Roberts's sequence, folded into the triangle.
             ++count;
             Eigen::Vector2d at(std::fmod(count * 0.7548776662, 1), std::fmod(count * 0.5698402910, 1));
@@ -211,7 +213,7 @@ void keep_one_layout(const Model& model, const TeamSetting& setting, std::vector
     }
     if (maps.size() > 1 && setting.materials.empty())
         fail("the team mask " + setting.mask + " could be for any of several colour maps",
-             "beside \"mask\", set \"material\" to one of " + some_of(names));
+             R"(beside "mask", set "material" to one of )" + some_of(names));
     for (const Mesh& mesh : model.meshes) {
         for (const Primitive& primitive : mesh.primitives) {
             if (std::ranges::count(paints, primitive.material, &Paint::material) > 0 &&

@@ -145,7 +145,7 @@ TEST(Zip, RefusesWhatWouldLeaveItOrOutgrowItAndNamesItsOwnEntries) {
         w.put("bad.zip", bytes);
         return to_text(attempt("", [&] { opened(w, "bad.zip"); }).value_or(Problem()));
     };
-    for (const char* name : {"../quad.obj", "a\\..\\..\\quad.obj", "C:/quad.obj"})
+    for (const char* name : {"../quad.obj", R"(a\..\..\quad.obj)", "C:/quad.obj"})
         EXPECT_THAT(refusal(zip_of({{name, quad_obj}})), HasSubstr("outside the archive"));
     std::string nested = quad_obj;
     for (int depth = 0; depth < 4; ++depth) nested = zip_of({{depth == 0 ? "quad.obj" : "more.zip", nested}});

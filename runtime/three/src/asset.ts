@@ -6,6 +6,7 @@ import { type Downloads, messageOf } from './downloads.ts';
 import { type ManifestAsset, type Sidecar, toSidecar } from './formats.ts';
 import { HitMesh } from './hit-mesh.ts';
 import { Lod } from './lod.ts';
+import { Outfits } from './outfit.ts';
 import { Rig } from './rig.ts';
 
 /** What it takes to show a unit. */
@@ -14,6 +15,7 @@ export interface Essentials {
   clips: ClipSet;
   lightest: Lod;
   rig: Rig;
+  outfits: Outfits;
   /** If its rig can be merged. */
   hitMesh?: HitMesh;
   /** If it is also drawn in batches. */
@@ -35,7 +37,7 @@ export class Asset {
   readonly #warn: (message: string) => void;
   /** By place in the LOD chain: undefined until asked for, and null while it is on its way or if it failed. */
   readonly #lods: (Lod | null | undefined)[] = [];
-  #palettes?: Palettes;
+  #outfits?: Outfits;
   #isDisposed = false;
 
   constructor(
@@ -64,7 +66,7 @@ export class Asset {
   dispose(): void {
     this.#isDisposed = true;
     for (const lod of this.#lods) lod?.dispose();
-    this.#palettes?.dispose();
+    this.#outfits?.dispose();
   }
 
   #loadGltf(path: string): Promise<GLTF> {
@@ -118,10 +120,11 @@ export class Asset {
     const wanted = otherClips ? sidecar : { ...sidecar, otherClips: [] };
     const clips = await readClips(wanted, lightest.original, lightest.gltf, animations);
     const rig = new Rig(lightest.original, clips, sidecar);
-    if (!rig.isMergeable) return { sidecar, lightest, clips, rig };
     const { min, max } = sidecar.bounds;
     const size_m = Math.hypot(...max.map((value, i) => value - min[i]));
-    this.#palettes = instancing ? new Palettes(rig, clips, size_m) : undefined;
-    return { sidecar, lightest, clips, rig, hitMesh: new HitMesh(lightest, rig), palettes: this.#palettes };
+    const palettes = instancing && rig.isMergeable ? new Palettes(rig, clips, size_m) : undefined;
+    const hitMesh = rig.isMergeable ? new HitMesh(lightest, rig) : undefined;
+    this.#outfits = new Outfits(palettes);
+    return { sidecar, lightest, clips, rig, outfits: this.#outfits, hitMesh, palettes };
   }
 }

@@ -61,7 +61,7 @@ export class Body extends Group {
 
   constructor(asset: Asset, essentials: Essentials, { height, scale, turn_rad, fade_s, random }: BodyOptions) {
     super();
-    const { sidecar, clips, lightest, palettes } = (this.#essentials = essentials);
+    const { sidecar, clips, lightest, outfits, palettes } = (this.#essentials = essentials);
     this.sidecar = sidecar;
     this.#asset = asset;
     this.#modelBounds = new Box3(new Vector3(...sidecar.bounds.min), new Vector3(...sidecar.bounds.max));
@@ -79,7 +79,7 @@ export class Body extends Group {
       this.updateWorldMatrix(true, false);
       return this.matrixOf(rest, new Matrix4()).premultiply(this.matrixWorld);
     });
-    this.#outfit = lightest.borrowOutfit(palettes);
+    this.#outfit = outfits.borrow(lightest);
     this.#cursor = palettes && new PaletteCursor(palettes);
     this.#isBatched = palettes !== undefined;
     if (!palettes) this.#makePuppet();
@@ -96,8 +96,8 @@ export class Body extends Group {
 
   /** For the shadow of a unit that is out of view. */
   get shadowOutfit(): Outfit {
-    const { lightest, palettes } = this.#essentials;
-    return this.#edit ? this.outfit : lightest.plainOutfit(palettes);
+    const { lightest, outfits } = this.#essentials;
+    return this.#edit ? this.outfit : outfits.plain(lightest);
   }
 
   get tier(): number {
@@ -223,7 +223,7 @@ export class Body extends Group {
 
   #wear(lod: Lod, edit: MaterialEdit | undefined): void {
     const before = this.#outfit;
-    this.#outfit = lod.borrowOutfit(this.#essentials.palettes, edit);
+    this.#outfit = this.#essentials.outfits.borrow(lod, edit);
     this.#edit = edit;
     this.#dress();
     before.release();

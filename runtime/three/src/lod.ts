@@ -3,10 +3,7 @@ import type { GLTF } from 'three/addons/loaders/GLTFLoader.js';
 
 import { type Copy, inOrder, isDrawn, isSkinned } from './copy.ts';
 import { mergeByMaterial } from './crowd/merge.ts';
-import type { Palettes } from './crowd/palettes.ts';
-import { type MaterialEdit, Outfit } from './outfit.ts';
 import type { Rig } from './rig.ts';
-import { type Lease, Shared } from './shared.ts';
 import { readTeamAreas, type TeamAreas } from './team.ts';
 
 interface NodeJson {
@@ -21,8 +18,6 @@ export class Lod {
   readonly original: Copy;
   readonly materials: Set<Material>;
   readonly teamAreas = new Map<Material, TeamAreas>();
-  #plain?: Outfit;
-  #edited?: Shared<Outfit, MaterialEdit>;
   #merged?: Map<Material, BufferGeometry>;
 
   private constructor(tier: number, gltf: GLTF, nodes: Object3D[]) {
@@ -61,22 +56,11 @@ export class Lod {
     return lod;
   }
 
-  /** `palettes` are its asset's, if that is drawn in batches. */
-  plainOutfit(palettes: Palettes | undefined): Outfit {
-    return (this.#plain ??= new Outfit(this, palettes));
-  }
-
-  borrowOutfit(palettes: Palettes | undefined, edit?: MaterialEdit): Lease<Outfit> {
-    if (!edit) return { value: this.plainOutfit(palettes), release: () => {} };
-    return (this.#edited ??= new Shared((own: MaterialEdit) => new Outfit(this, palettes, own))).borrow(edit);
-  }
-
   merged(rig: Rig): Map<Material, BufferGeometry> {
     return (this.#merged ??= mergeByMaterial(this.original, rig));
   }
 
   dispose(): void {
-    this.#plain?.dispose();
     for (const { geometry } of this.original.drawn) geometry.dispose();
     for (const geometry of this.#merged?.values() ?? []) geometry.dispose();
     for (const material of this.materials) {

@@ -1,6 +1,5 @@
-import { type Clip, type ClipSet, slerp } from './clips.ts';
+import { type Channel, type Clip, type ClipSet, slerp } from './clips.ts';
 import type { State } from './formats.ts';
-import type { Puppet } from './puppet.ts';
 
 interface Playback {
   /** None holds `pose` as it is. */
@@ -90,7 +89,7 @@ export class Player {
       );
   }
 
-  pose(puppet: Puppet): void {
+  pose(puppet: { write(pose: Float32Array, channels: Channel[]): void }): void {
     if (!this.isStale) return;
     this.isStale = false;
     puppet.write(this.sample(), this.#isSettled ? (this.clip?.movingChannels ?? []) : this.#clips.channels);

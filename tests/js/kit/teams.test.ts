@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 
-import type { Mesh, MeshStandardMaterial, Texture } from 'three';
+import type { Mesh, MeshStandardMaterial } from 'three';
 
 import { assertBetween, openTab } from './tab.ts';
 import { builtTeams, flags } from './teams.ts';
@@ -123,7 +123,7 @@ it('a changed material gets the maps of a better LOD, by setMaterial or as a clo
     for (const unit of units) unit.scale.setScalar(4);
     await field.until(() => units.every(({ tier }) => tier === 512));
     maps.push(meshOf(0).material.map);
-    const looks = units.map((_, i) => [meshOf(i).material.opacity, maps.indexOf(meshOf(i).material.map as Texture)]);
+    const looks = units.map((_, i) => [meshOf(i).material.opacity, maps.indexOf(meshOf(i).material.map)]);
     field.close();
     return looks;
   });

@@ -64,6 +64,7 @@ export class Batch extends Group {
   readonly #parts: Part[];
   /** By the scene's `overrideMaterial`. */
   readonly #overrides = new Map<Material, Material>();
+  readonly #onOutfitGone = () => this.dispose();
   #matrices = new InstancedBufferAttribute(new Float32Array(0), 16);
   #count = 0;
   #inView = 0;
@@ -77,7 +78,7 @@ export class Batch extends Group {
       ([material, geometry]) => new Part(geometry, outfit.materials.get(material)!, outfit, pass),
     );
     for (const part of this.#parts) this.add(part);
-    outfit.batches.add(this);
+    outfit.addEventListener('dispose', this.#onOutfitGone);
   }
 
   /** Those in view must come first. */
@@ -113,7 +114,7 @@ export class Batch extends Group {
 
   override dispose(): void {
     this.removeFromParent();
-    this.#outfit.batches.delete(this);
+    this.#outfit.removeEventListener('dispose', this.#onOutfitGone);
     for (const material of this.#overrides.values()) material.dispose();
     for (const part of this.#parts) {
       for (const owned of [part, part.customDepthMaterial!, part.customDistanceMaterial!]) owned.dispose();

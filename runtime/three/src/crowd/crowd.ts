@@ -21,6 +21,7 @@ export class Crowd {
   readonly bodies = new Set<Body>();
   readonly #scenes = new Set<Scene>();
   readonly #batches = new Set<Batch>();
+  readonly #byOutfit = new WeakMap<Outfit, Set<Batch>>();
 
   /** It then watches those that are scenes, and no others. */
   watch(roots: ReadonlySet<Object3D>): void {
@@ -57,13 +58,15 @@ export class Crowd {
 
   /** A mirror draws the scene in the midst of another picture, whose instances must stay; so each camera has its own. */
   #batchOf(outfit: Outfit, { castShadow, receiveShadow }: Body, scene: Scene, camera: Camera): Batch {
-    for (const batch of outfit.batches) {
+    const own = this.#byOutfit.get(outfit) ?? new Set();
+    for (const batch of own) {
       const { pass } = batch;
       const isLitAlike = pass.castShadow === castShadow && pass.receiveShadow === receiveShadow;
       if (isLitAlike && pass.camera === camera && pass.scene === scene) return batch;
     }
     const batch = new Batch(outfit, { scene, camera, castShadow, receiveShadow });
-    batch.addEventListener('dispose', () => this.#batches.delete(batch));
+    batch.addEventListener('dispose', () => this.#batches.delete(batch) && own.delete(batch));
+    this.#byOutfit.set(outfit, own.add(batch));
     this.#batches.add(batch);
     return batch;
   }
