@@ -86,6 +86,8 @@ std::map<std::string, int> nodes_by_key(const Model& model) {
     };
     std::map<std::string, int> nodes;
     for (const int node : parents_first(model)) {
+        // A skinned mesh is not where its node is.
+        if (rank(node) > 0 && model.nodes[node].skin >= 0) continue;
         int& best = nodes
                         .try_emplace(
                             bone_key(rank(node) < 0 ? declared(node).get<std::string>() : model.nodes[node].name), node)

@@ -48,7 +48,9 @@ int find_node(const Model& model, const Conventions& conventions, const SocketRu
     if (rule.socket != "hand_r" && rule.socket != "torso") return -1;
     const std::optional<Humanoid> humanoid = find_humanoid(model);
     if (!humanoid) return -1;
-    return rule.socket == "hand_r" ? humanoid->bone("hand.r") : humanoid->spine.empty() ? -1 : humanoid->spine.back();
+    if (rule.socket == "torso") return humanoid->spine.empty() ? -1 : humanoid->spine.back();
+    // Rigify's hands may have only the bones of the palm.
+    return humanoid->bone(humanoid->bone("hand.r") >= 0 ? "hand.r" : "palm2.r");
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ TEST_F(CommandLine, JsonIsAllThatStandardOutputHolds) {
     space.put("empty.glb", "");
     for (const Words& words : {Words{"build", "src", "-o", "out", "--json"}, Words{"verify", "src", "out", "--json"},
                                Words{"inspect", "src", "--json"}}) {
-        EXPECT_EQ(run(space, words).json()["errors"][0]["file"], "src/empty.glb");
+        EXPECT_THAT(run(space, words).json()["errors"][0]["file"].get<std::string>(),
+                    testing::AnyOf("src/empty.glb", "src\\empty.glb"));
     }
 }
 

@@ -1,7 +1,7 @@
 const corners = [0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0];
 const bytes = Buffer.from(new Float32Array(corners).buffer);
 
-/** A `.gltf` whose one part holds its own mesh, so that `build` prints a command with the file's name in it. */
+/** A `.gltf` whose one part holds its own mesh, so that `verify` prints a command with the file's name in it. */
 export const arm = JSON.stringify({
   asset: { version: '2.0' },
   scenes: [{ nodes: [0] }],

@@ -109,7 +109,8 @@ for (const program of programs) {
       assert.match(refusal.stderr, /^error: 空 é\.glb: /);
       mkdirSync(join(home, 'war wagons'));
       writeFileSync(join(home, 'war wagons/a.gltf'), arm);
-      const { stderr } = await run('build', 'war wagons', '-o', 'wagons', '--tiers', '128');
+      await json('build', 'war wagons', '-o', 'wagons', '--tiers', '128');
+      const { stderr } = await run('verify', 'war wagons', 'wagons');
       assert.match(
         stderr,
         program.isWindows ? /shipshape pivot "war wagons[\\/]a.gltf"/ : /shipshape pivot 'war wagons\/a.gltf'/,

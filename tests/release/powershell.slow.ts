@@ -33,7 +33,8 @@ describe('PowerShell', () => {
     for (const name of ['a & b.gltf', "it’s $HOME's `%x%.gltf"]) {
       it(`reads ${name} in a remedy of ${program.name} as that name`, async () => {
         writeFileSync(join(home.cwd, name), arm);
-        const { stderr } = await start(program, home.cwd, ['build', name, '-o', 'out', '--tiers', '128']).outcome;
+        await start(program, home.cwd, ['build', name, '-o', 'out', '--tiers', '128']).outcome;
+        const { stderr } = await start(program, home.cwd, ['verify', name, 'out']).outcome;
         const [, word] = /fix: shipshape pivot (.*) -o /.exec(stderr)!;
         assert.equal(await powershell('Invoke-Expression "Write-Output $env:LINE"', word), `${name}\n`);
       });

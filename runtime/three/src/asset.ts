@@ -50,8 +50,8 @@ export class Asset {
     this.#entry = entry;
     this.#downloads = downloads;
     this.#loader = loader;
-    this.#warn = warn;
-    this.essentials = this.#loadEssentials(options).catch((error) => void warn(messageOf(error)));
+    this.#warn = (message) => void (this.#isDisposed || warn(message));
+    this.essentials = this.#loadEssentials(options).catch((error) => void this.#warn(messageOf(error)));
   }
 
   /** The lightest LOD of `tier` or better, or until that has come, the nearest that has. */

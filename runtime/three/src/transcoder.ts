@@ -28,6 +28,7 @@ export class Transcoder extends KTX2Loader {
   readonly #waiting = new Set<(error: Error) => void>();
   readonly #warn: (cause: string) => void;
   #failure?: Error;
+  #isDisposed = false;
 
   constructor(renderer: WebGLRenderer, path: string | undefined, downloads: Downloads, warn: (cause: string) => void) {
     super(new LoadingManager());
@@ -61,7 +62,14 @@ export class Transcoder extends KTX2Loader {
     super.parse(buffer, ending(onLoad), ending(onError));
   }
 
+  override dispose(): this {
+    this.#isDisposed = true;
+    super.dispose();
+    return this;
+  }
+
   #fail(cause: string): void {
+    if (this.#isDisposed) return;
     this.#failure = new Error(cause);
     this.#warn(cause);
     for (const reject of this.#waiting) reject(this.#failure);

@@ -7,7 +7,7 @@ import type { Mesh, MeshStandardMaterial } from 'three';
 import { assertBetween, openTab } from './tab.ts';
 import { builtTeams, flags } from './teams.ts';
 
-const { page, server, errors } = await openTab(await builtTeams());
+const { page, server } = await openTab(await builtTeams());
 const game = await page.evaluateHandle<typeof import('./crowd-page.ts')>('import("/tests/js/kit/crowd-page.ts")');
 
 describe('teamColor', () => {
@@ -138,7 +138,11 @@ describe('a transcoder that cannot run', () => {
   for (const ending of ['js', 'wasm']) {
     it(`gives a warning and a fallback when its .${ending} is a page of HTML`, { timeout: 60_000 }, async () => {
       server.answers.set(new RegExp(`basis_transcoder\\.${ending}$`), (response) => response.end('<!doctype html>'));
-      const { isFallback, warnings } = await game.evaluate(async ({ Field }) => {
+      // Its workers report errors, at any time.
+      const noisy = await page.context().browser()!.newPage();
+      await noisy.goto(server.url);
+      const own = await noisy.evaluateHandle<typeof import('./crowd-page.ts')>('import("/tests/js/kit/crowd-page.ts")');
+      const { isFallback, warnings } = await own.evaluate(async ({ Field }) => {
         const field = await Field.open({});
         const [{ isFallback }] = await field.muster(['flags/emission']);
         field.close();
@@ -146,7 +150,7 @@ describe('a transcoder that cannot run', () => {
       });
       assert.ok(isFallback);
       assert.match(warnings[0], /KTX2 textures cannot be decoded: .* transcoderPath/);
-      errors.length = 0;
+      await noisy.close();
     });
   }
 
