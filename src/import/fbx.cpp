@@ -32,6 +32,15 @@ ufbx_load_opts load_options(bool is_obj, std::size_t file_bytes) {
     return options;
 }
 
+/// Old Mac programs end a line with a carriage return alone.
+std::string obj_text(ByteView bytes) {
+    std::string text = plain_text(bytes);
+    for (std::size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
+        if (text[at + 1] != '\n') text[at] = '\n';
+    }
+    return text;
+}
+
 /// The text of every library that an OBJ names; or else of the one with its own name.
 std::string read_material_libraries(std::string_view obj, const Path& path, Companions& companions,
                                     Problems& warnings) {
@@ -48,11 +57,11 @@ std::string read_material_libraries(std::string_view obj, const Path& path, Comp
     std::string text;
     for (const std::string& name : names) {
         if (const Path file = companions.find(name, false); !file.empty())
-            text += plain_text(companions.read(file).view()) + "\n";
+            text += obj_text(companions.read(file).view()) + "\n";
     }
     if (!text.empty()) return text;
     if (const Path own = companions.find(path.stem().string() + ".mtl", false); !own.empty())
-        return plain_text(companions.read(own).view());
+        return obj_text(companions.read(own).view());
     if (!names.empty())
         warnings.push_back({"", "materials-missing",
                             "its material library " + some_of(names) + " is missing, so it is plain grey",
@@ -143,7 +152,7 @@ Model read_fbx_or_obj(ByteView bytes, ModelFormat format, const Path& path, Comp
     if (!is_obj && file_kind(bytes) != FileKind::fbx &&
         text_of(bytes).find("FBXHeaderExtension") == std::string_view::npos)
         fail("it is not an FBX file", "download or export it again");
-    const std::string obj = is_obj ? plain_text(bytes) : "";
+    const std::string obj = is_obj ? obj_text(bytes) : "";
     const std::string library = is_obj ? read_material_libraries(obj, path, companions, warnings) : "";
     if (is_obj) bytes = bytes_of(obj);
     ufbx_load_opts options = load_options(is_obj, bytes.size());

@@ -88,6 +88,13 @@ TEST(Obj, FindsATextureThatWasMovedAndConvertedAndPutsItUpright) {
     EXPECT_THAT(opened(w, "source/quad.obj").warnings, has_remedy("beside the model as Old Wood.png"));
 }
 
+TEST(Obj, LinesMayEndInACarriageReturnAlone) {
+    const Workspace w;
+    w.put("quad.obj", replaced(quad_obj, "\n", "\r"));
+    w.put("quad.mtl", "newmtl paint\rPr 0.25\r");
+    EXPECT_EQ(opened(w, "quad.obj").model.materials.at(0).roughness, 0.25);
+}
+
 TEST(Obj, VertexColoursBecomeLinear) {
     const Workspace w;
     w.put("scan.obj", "v 0 0 0 1 0.5 0\nv 1 0 0 1 0.5 0\nv 0 1 0 1 0.5 0\nf 1 2 3\n");
