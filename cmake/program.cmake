@@ -22,5 +22,8 @@ elseif(EMSCRIPTEN)
   # At -O2 it would ask binaryen for more than the version that it comes with can do.
   target_link_options(shipshape_cli PRIVATE ${shipshape_processor_flags} -O1 -Wl,--strip-all -Wno-pthreads-mem-growth
     --js-library=${PROJECT_SOURCE_DIR}/npm/bindings.js -sENVIRONMENT=node -sMODULARIZE -sNODERAWFS -sPROXY_TO_PTHREAD
-    -sEXIT_RUNTIME -sASSERTIONS=0 -sMALLOC=mimalloc -sSTACK_SIZE=4MB -sINITIAL_MEMORY=128MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB)
+    -sEXIT_RUNTIME -sASSERTIONS=0 -sMALLOC=mimalloc -sSTACK_SIZE=4MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB)
+  # Under Node.js 20, a thread can trap on memory that another has only just grown, so it grows seldom. Pages that are
+  # never touched cost nothing.
+  target_link_options(shipshape_cli PRIVATE -sINITIAL_MEMORY=1536MB -sMEMORY_GROWTH_LINEAR_STEP=512MB)
 endif()
