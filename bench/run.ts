@@ -18,6 +18,7 @@ import { type Options } from './inputs.ts';
 import { kitTable } from './kit.ts';
 import { npmTable } from './npm.ts';
 import { rebakeTable } from './rebake.ts';
+import { rigSection } from './rig.ts';
 import { growthSection, rebuildSection } from './scale.ts';
 import { effortSection, etc1sSection, ktx2Section, oneLodSection, webpSection } from './speed.ts';
 import { splitTable } from './split.ts';
@@ -67,6 +68,12 @@ const parts: Part[] = [
     name: 'verify',
     about: 'what verify reads from nginx',
     run: ({ models, assets = 300, scratch }) => verifyTable(models, assets, scratch),
+  },
+  {
+    name: 'rig',
+    about: 'new skeletons and weights, beside the old ones and Blender',
+    needs: ['blender'],
+    run: rigSection,
   },
   { name: 'split', about: 'time to cut a part free, at two sizes', run: timed(splitTable) },
   { name: 'cad', about: 'time to import from OpenSCAD, cold and changed', needs: ['openscad'], run: timed(cadTable) },

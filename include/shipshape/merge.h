@@ -9,6 +9,7 @@
 
 #include "shipshape/placement.h"
 #include "shipshape/problem.h"
+#include "shipshape/rig.h"
 
 namespace shipshape {
 
@@ -37,6 +38,8 @@ struct MergeOptions {
 
     /// Called as each file is read, from any thread but never twice at once.
     std::function<void(std::size_t done, std::size_t total)> on_progress;
+
+    JointMarks marks;  ///< For a character that has no skeleton, and so is rigged.
 };
 
 struct MergedClip {

@@ -93,6 +93,7 @@ Action define_inspect(Command& command);
 Action define_merge(Command& command);
 Action define_pivot(Command& command);
 Action define_repair(Command& command);
+Action define_rig(Command& command);
 Action define_split(Command& command);
 Action define_cad(Command& command);
 Action define_package(Command& command);

@@ -107,6 +107,7 @@ Status run(int argc, char** argv) {
     program.subcommand("pivot", define_pivot);
     program.subcommand("repair", define_repair);
     program.subcommand("merge", define_merge);
+    program.subcommand("rig", define_rig);
     program.subcommand("split", define_split);
     program.subcommand("cad", define_cad);
     program.subcommand("package", define_package);

@@ -26,6 +26,7 @@ struct MergeFlags {
     std::optional<Facing> faces;
     std::optional<Up> up;
     std::vector<std::string> bones;
+    std::vector<std::string> marks;
     std::vector<std::string> maps;
     std::vector<std::string> sockets;
 };
@@ -84,6 +85,7 @@ MergeOptions options_of(const MergeFlags& flags) {
         if (!height) fail("--height " + flags.height + " is not a number", "give it in metres, as in 1.8");
         options.placement.height_m = height->front();
     }
+    options.marks = read_marks(flags.marks);
     options.states = parse_pairs(flags.maps, "--map", "CLIP=STATE");
     options.bones = parse_pairs(flags.bones, "--bone", "NAME=USUAL, as in Bone.012=LeftForeArm");
     std::ranges::transform(flags.sockets, std::back_inserter(options.placement.sockets), parse_socket);
@@ -142,6 +144,7 @@ Action define_merge(Command& command) {
     command.flag("--in-place", options.in_place, "Remove travel over the ground from walks, runs and hops");
     command.repeated("--in-place-clip", "CLIP", options.in_place_clips, "The same for another clip, file or state");
     command.repeated("--bone", "NAME=USUAL", flags->bones, "Say what a bone is, as in Bone.012=LeftForeArm");
+    command.repeated("--mark", "JOINT@X,Y,Z", flags->marks, "Pin a joint of a character that has no skeleton yet");
     command.flag("--allow-unbound", options.allow_unbound, "Only warn of bones that cannot be bound");
     command.flag("--ground", options.placement.ground, "Stand it on the ground, centred on the origin");
     command.choice("--up", up_names, flags->up, "The axis that points up now, to be turned to +Y");

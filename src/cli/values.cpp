@@ -30,4 +30,15 @@ std::vector<std::vector<double>> number_groups(const std::string& text, const st
     return groups;
 }
 
+JointMarks read_marks(const std::vector<std::string>& texts) {
+    constexpr const char* form = "--mark JOINT@X,Y,Z";
+    JointMarks marks;
+    for (const std::string& text : texts) {
+        const std::size_t at = text.rfind('@');
+        if (at == std::string::npos) refuse_value(text, form);
+        std::ranges::copy(number_groups(text.substr(at + 1), form, {{3}}).front(), marks[text.substr(0, at)].begin());
+    }
+    return marks;
+}
+
 }  // namespace shipshape::cli

@@ -4,7 +4,7 @@
 
 #include "base/problem_json.h"
 #include "base/text.h"
-#include "commands/saved_cuts.h"
+#include "commands/saved_settings.h"
 #include "edit/check_images.h"
 #include "edit/fix.h"
 #include "edit/output.h"
@@ -13,24 +13,13 @@
 #include "image/png.h"
 #include "import/open_model.h"
 #include "platform/threads.h"
+#include "render/diagram.h"
 #include "render/parts_picture.h"
 #include "segment/clearance.h"
 #include "segment/seams.h"
 
 namespace shipshape {
 namespace {
-
-void refuse_bad_options(const SplitOptions& options) {
-    if (std::filesystem::is_directory(options.source))
-        fail("split takes one model, and this is a folder", "name one model file");
-    if (options.output.empty() && options.preview.empty() && !options.save)
-        fail("there is nothing to write", "add -o OUT.glb, --preview FILE.png or --save");
-    if (!options.output.empty()) check_output(options.source, options.output, ".glb", options.overwrite);
-    if (!options.preview.empty()) check_output(options.source, options.preview, ".png", false);
-    if (std::error_code absent; options.save && std::filesystem::equivalent(options.source, options.output, absent))
-        fail("a saved cut is repeated on the untouched source, which this would replace",
-             "use either --save or --overwrite");
-}
 
 Cuts wanted_cuts(const Source& source, const SplitOptions& options) {
     Cuts cuts;
@@ -75,19 +64,20 @@ Bytes preview(const Model& model, const Conventions& conventions, const SplitPla
     for (std::size_t i = 0; i < plan.cuts.size(); ++i) {
         const auto part =
             std::ranges::find(parts, report.parts[i].name, [&](const Part& p) { return model.nodes[p.node].name; });
-        report.parts[i].color = part_color_name(pictured.size());
+        report.parts[i].color = diagram_color_name(pictured.size());
         pictured.push_back({*part, shown_turn_deg(plan.cuts[i], report.parts[i])});
     }
     return encode_png(draw_parts(model, pictured));
 }
 
 SplitReport split_file(const SplitOptions& options) {
-    refuse_bad_options(options);
+    check_outputs("split", options);
     const Source source =
         find_source(options.source, options.library.empty() ? settings_folder(options.source) : options.library);
     const Conventions& conventions = source.settings.conventions;
     const Cuts cuts = wanted_cuts(source, options);
-    LoadedModel loaded = read_model(open_model(source.model, source.root, source.settings.merge));
+    LoadedModel loaded =
+        read_model(open_model(source.model, source.root, source.settings.merge, source.settings.rig.hints));
     Model& model = loaded.model;
     check_images(model);
     Problems warnings = std::move(loaded.warnings);

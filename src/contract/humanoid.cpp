@@ -123,4 +123,13 @@ std::optional<Humanoid> find_humanoid(const Model& model) {
     return humanoid;
 }
 
+bool stands_askew(const Humanoid& humanoid, const WorldPose& world_pose) {
+    const auto across = [&](const std::string& key) {
+        return Vec3(world_pose.world[humanoid.bone(key + ".l")].translation() -
+                    world_pose.world[humanoid.bone(key + ".r")].translation());
+    };
+    const Vec3 left = across("thigh").normalized();
+    return left.cwiseAbs().maxCoeff() < std::cos(radians(2.9)) && angle_deg(left, across("upperarm")) < 1;
+}
+
 }  // namespace shipshape

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/model.h"
+#include "model/pose.h"
 
 namespace shipshape {
 
@@ -35,6 +35,9 @@ struct Humanoid {
 };
 
 std::optional<Humanoid> find_humanoid(const Model& model);
+
+/// Whether its left is along no axis, though its arms and its legs agree on where that is. A pose does not do that.
+bool stands_askew(const Humanoid& humanoid, const WorldPose& world_pose);
 
 /// Whether `node` is `ancestor` or hangs from it.
 bool hangs_from(const Model& model, int node, int ancestor);

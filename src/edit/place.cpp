@@ -13,8 +13,8 @@ namespace shipshape {
 namespace {
 
 /// Anticlockwise from +Z, seen from above.
-int quarter_turns(const Model& model, Facing faces, const Quat& standing) {
-    if (faces != Facing::by_skeleton) return static_cast<int>(faces);
+double facing_deg(const Model& model, Facing faces, const Quat& standing) {
+    if (faces != Facing::by_skeleton) return 90.0 * static_cast<int>(faces);
     const std::optional<Humanoid> humanoid = find_humanoid(model);
     if (!humanoid)
         fail("which way it faces cannot be told, since it has no humanoid skeleton", "say which: +X, -X, +Z or -Z");
@@ -22,18 +22,12 @@ int quarter_turns(const Model& model, Facing faces, const Quat& standing) {
     const Vec3 left =
         rest.world[humanoid->bone("thigh.l")].translation() - rest.world[humanoid->bone("thigh.r")].translation();
     const Vec3 front = (standing * left).cross(Vec3::UnitY());
-    return static_cast<int>(std::lround(std::atan2(front.x(), front.z()) / radians(90)));
+    const double yaw_deg = std::atan2(front.x(), front.z()) / radians(1);
+    return stands_askew(*humanoid, rest) ? yaw_deg : 90 * std::round(yaw_deg / 90);
 }
 
 Quat turn_about(const Vec3& axis, double angle_deg) {
     return angle_deg == 0 ? Quat::Identity() : Quat(Eigen::AngleAxisd(radians(angle_deg), axis));
-}
-
-Quat standing_turn(Up up) {
-    constexpr std::array<std::array<double, 2>, 6> about_x_and_z{
-        {{0, 0}, {-90, 0}, {0, 90}, {0, 180}, {90, 0}, {0, -90}}};
-    const auto [x, z] = about_x_and_z.at(static_cast<std::size_t>(up));
-    return turn_about(Vec3::UnitX(), x) * turn_about(Vec3::UnitZ(), z);
 }
 
 Box turned_bounds(const Model& model, const Quat& turn) {
@@ -52,7 +46,7 @@ Trs placing_transform(const Model& model, const Placement& placement) {
     const auto [x, y, z] = placement.turn_deg;
     if (!std::isfinite(x + y + z)) fail("the turn is not a number", "give it in degrees");
     Trs trs{.rotation = turn_about(Vec3::UnitZ(), z) * turn_about(Vec3::UnitY(), y) * turn_about(Vec3::UnitX(), x) *
-                        turn_about(Vec3::UnitY(), -90.0 * quarter_turns(model, placement.faces, standing)) * standing};
+                        turn_about(Vec3::UnitY(), -facing_deg(model, placement.faces, standing)) * standing};
     if (!placement.height_m && !placement.ground) return trs;
     const Box bounds = turned_bounds(model, trs.rotation);
     if (bounds.isEmpty() || (placement.height_m && bounds.sizes().y() == 0))
@@ -116,6 +110,13 @@ void add_socket(Model& model, const AddedSocket& socket) {
 }
 
 }  // namespace
+
+Quat standing_turn(Up up) {
+    constexpr std::array<std::array<double, 2>, 6> about_x_and_z{
+        {{0, 0}, {-90, 0}, {0, 90}, {0, 180}, {90, 0}, {0, -90}}};
+    const auto [x, z] = about_x_and_z.at(static_cast<std::size_t>(up));
+    return turn_about(Vec3::UnitX(), x) * turn_about(Vec3::UnitZ(), z);
+}
 
 void place(Model& model, const Placement& placement) {
     const Trs trs = placing_transform(model, placement);

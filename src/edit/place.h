@@ -9,4 +9,7 @@ namespace shipshape {
 /// adds the sockets. Sizes are those of the posed, skinned mesh at rest.
 void place(Model& model, const Placement& placement);
 
+/// The turn that brings `up` to +Y.
+Quat standing_turn(Up up);
+
 }  // namespace shipshape

@@ -95,8 +95,11 @@ struct Body {
     [[nodiscard]] Vec3 between(const std::string& key) const { return (at(key + ".l") + at(key + ".r")) / 2; }
     [[nodiscard]] Vec3 up() const { return between("upperarm") - between("thigh"); }
 
-    /// The coordinate axes that it stands along.
-    [[nodiscard]] Mat3 axes() const { return frame_of(nearest_axis(across("thigh")), nearest_axis(up())); }
+    /// The coordinate axes that it stands along, unless it is turned from them as a whole.
+    [[nodiscard]] Mat3 axes() const {
+        const Vec3 left = across("thigh");
+        return frame_of(stands_askew(skeleton, world_pose) ? left : nearest_axis(left), nearest_axis(up()));
+    }
 
     [[nodiscard]] double leg_m() const {
         const double thigh_m = (at("shin.l") - at("thigh.l")).norm();

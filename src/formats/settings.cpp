@@ -25,7 +25,7 @@ std::vector<std::string_view> asset_keys() {
             "animations", "ground",   "faces",         "height",     "addSockets",   "split",
             "sprites",    "effort",   "flatten",       "rebake",     "maxBytes",     "dropExtras",
             "import",     "merge",    "materials",     "up",         "turn",         "team",
-            "attach"};
+            "attach",     "rig"};
 }
 
 double number_within(const Field& field, double absent, double low, double high) {
@@ -232,6 +232,7 @@ void apply(const Field& layer, Settings& settings) {
         if (!is_false(field)) settings.cuts.emplace(name, read_cut(name, field));
     }
     apply_placement(layer, settings.placement);
+    apply_rig_setting(layer, settings.placement, settings.rig);
     apply_names(layer, settings.conventions);
     apply_numbers(layer, settings.conventions);
 }

@@ -12,6 +12,7 @@
 #include "formats/attachment.h"
 #include "formats/cut.h"
 #include "formats/material_edit.h"
+#include "formats/rig_setting.h"
 #include "formats/team_setting.h"
 #include "shipshape/formats.h"
 #include "shipshape/merge.h"
@@ -65,6 +66,7 @@ struct Settings {
     std::vector<MaterialEdit> materials;
     bool accepts_materials = false;  ///< So nothing is said of their faults,
     bool accepts_stance = false;     ///< or of its size and its up.
+    RigSetting rig;
     std::optional<TeamSetting> team;
     Attachments attachments;
     Cuts cuts;

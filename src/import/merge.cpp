@@ -32,12 +32,21 @@ void refuse_to_overwrite(const Path& path, const std::vector<Download>& download
                      "name another folder with --out, or add --overwrite"});
 }
 
+RigHints rig_hints(const MergeOptions& options) {
+    const Placement& placement = options.placement;
+    RigHints hints{.up = placement.up};
+    add_marks(options.marks, hints);
+    if (placement.faces != Facing::plus_z) hints.faces = placement.faces;
+    hints.is_turned = hints.faces || placement.turn_deg != std::array<double, 3>{};
+    return hints;
+}
+
 void write_unit(const DownloadFiles& files, const MergeOptions& options, MergeReport& report) {
     std::vector<Download> downloads = read_downloads(files, options);
     const Path character_path = options.output / "character.glb";
     const Path clips_path = options.output / "animations.glb";
     for (const Path& path : {character_path, clips_path}) refuse_to_overwrite(path, downloads, options.overwrite);
-    Model character = merge_unit(std::move(downloads), options, report);
+    Model character = merge_unit(std::move(downloads), options, rig_hints(options), report);
     Model animations = make_clip_file(character, std::exchange(character.clips, {}));
     for (Model* model : {&character, &animations}) set_own_extra(model->asset, "merged", true);
     StagedFile character_file(character_path, write_glb(character));

@@ -9,6 +9,7 @@
 #include "import/bind.h"
 #include "import/clip_choice.h"
 #include "model/check.h"
+#include "rig/rig_statue.h"
 
 namespace shipshape {
 namespace {
@@ -82,11 +83,25 @@ void refuse_unmatched(const std::vector<Download>& downloads, const MergeReport&
     }
 }
 
+/// A statue gets a skeleton when there are a humanoid's clips for it.
+void rig_if_needed(std::vector<Download>& downloads, const RigHints& hints, MergeReport& report) {
+    const auto moves_humanoid = [](const Download& one) {
+        return !one.model.clips.empty() && find_humanoid(one.model);
+    };
+    Model& character = downloads.front().model;
+    if (!is_statue(character) || std::ranges::none_of(downloads, moves_humanoid)) return;
+    Problems warnings;
+    rig_statue(character, hints, false, warnings);
+    add_problems(report.warnings, std::move(warnings), report.character);
+}
+
 }  // namespace
 
-Model merge_unit(std::vector<Download> downloads, const MergeOptions& options, MergeReport& report) {
+Model merge_unit(std::vector<Download> downloads, const MergeOptions& options, const RigHints& hints,
+                 MergeReport& report) {
     report.character = downloads.front().path.string();
     add_problems(report.warnings, downloads.front().warnings, report.character);
+    about_file(report.character, [&] { rig_if_needed(downloads, hints, report); });
     std::vector<FoundClip> found;
     for (const Download& download : downloads) {
         for (const Clip& clip : download.model.clips) found.push_back({download.path, &clip, &download.model});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/rig_setting.h"
 #include "import/downloads.h"
 
 namespace shipshape {
@@ -8,6 +9,7 @@ namespace shipshape {
 constexpr const char* unfinished_merge_name = ".shipshape-unfinished-merge";
 
 /// The character with its clips, bound, named and placed. `downloads` are as `read_downloads` gives them.
-Model merge_unit(std::vector<Download> downloads, const MergeOptions& options, MergeReport& report);
+Model merge_unit(std::vector<Download> downloads, const MergeOptions& options, const RigHints& hints,
+                 MergeReport& report);
 
 }  // namespace shipshape

@@ -58,7 +58,8 @@ void warn_of_unused(const MergeReport& report, Problems& warnings) {
                         R"(to keep them, give this asset "merge": { "keepAll": true } in shipshape.json)"});
 }
 
-Download merge_or_pick(const DownloadFiles& files, const MergeOptions& options, bool must_merge) {
+Download merge_or_pick(const DownloadFiles& files, const MergeOptions& options, const RigHints& hints,
+                       bool must_merge) {
     if (files.files().size() == 1 && !must_merge)
         return titled(read_download(files.files().front().path, files.files().front().root, true));
     std::vector<Download> downloads = read_downloads(files, options);
@@ -76,7 +77,7 @@ Download merge_or_pick(const DownloadFiles& files, const MergeOptions& options, 
     const std::string taken = downloads.front().path.filename().string();
     if (must_merge || unused.size() + 1 < downloads.size()) {
         MergeReport report;
-        whole.model = merge_unit(std::move(downloads), options, report);
+        whole.model = merge_unit(std::move(downloads), options, hints, report);
         // These clips stay with their mesh.
         std::erase_if(report.warnings, [](const Problem& warning) { return warning.rule == "morph-tracks"; });
         whole.warnings = std::move(report.warnings);
@@ -94,7 +95,8 @@ Download merge_or_pick(const DownloadFiles& files, const MergeOptions& options, 
     return whole;
 }
 
-GltfFile open_many(const Path& path, const Path& root, const std::optional<MergeOptions>& merging) {
+GltfFile open_many(const Path& path, const Path& root, const std::optional<MergeOptions>& merging,
+                   const RigHints& hints) {
     MergeOptions options = merging.value_or(MergeOptions());
     options.source = path;
     for (Path& source : options.more_sources) source = root / source;
@@ -103,7 +105,7 @@ GltfFile open_many(const Path& path, const Path& root, const std::optional<Merge
         const DownloadFiles files(options, {});
         files.naming_archives([&] {
             whole = merge_or_pick(
-                files, options,
+                files, options, hints,
                 merging.has_value() && (std::filesystem::is_directory(path) || !options.more_sources.empty()));
         });
         for (Path& resource : whole.resource_paths) resource = files.shown(resource.string());
@@ -122,10 +124,11 @@ GltfFile open_many(const Path& path, const Path& root, const std::optional<Merge
 
 }  // namespace
 
-GltfFile open_model(const Path& path, const Path& root, const std::optional<MergeOptions>& merging) {
+GltfFile open_model(const Path& path, const Path& root, const std::optional<MergeOptions>& merging,
+                    const RigHints& hints) {
     if (std::filesystem::is_directory(path) || format_of(path) == ModelFormat::zip ||
         (merging && !merging->more_sources.empty()))
-        return open_many(path, root, merging);
+        return open_many(path, root, merging, hints);
     return format_of(path) == ModelFormat::gltf ? open_gltf(path, root)
                                                 : to_gltf(titled(read_download(path, root, false)));
 }

@@ -16,10 +16,12 @@
 #include "edit/specular_glossiness.h"
 #include "gltf/read.h"
 #include "image/image.h"
+#include "import/bind.h"
 #include "import/open_model.h"
 #include "package/apply.h"
 #include "prepare/attach.h"
 #include "prepare/packages.h"
+#include "rig/rig_statue.h"
 #include "segment/split.h"
 
 namespace shipshape {
@@ -79,6 +81,17 @@ Master make_master(Model model, const Settings& settings, const SourceFiles& fil
     return master;
 }
 
+/// They were made for some other skeleton than the one that the model has just been given.
+void retarget_clips(const Model& file, Model& model, Problems& warnings) {
+    const Binder binder(file, model);
+    std::vector<Clip> clips;
+    for (const Clip& clip : file.clips) {
+        if (!clip.tracks.empty()) clips.push_back(binder.bind(clip, true, warnings));
+    }
+    warnings.erase(std::ranges::unique(warnings).begin(), warnings.end());
+    std::ranges::move(clips, std::back_inserter(model.clips));
+}
+
 void open_map(const Source& source, const std::string& path, SourceFiles& files) {
     if (path.empty() || files.maps.contains(path)) return;
     const Blob& bytes = files.maps[path] = read_file(source.root / path);
@@ -113,7 +126,8 @@ bool SourceFiles::is_self_contained() const {
 SourceFiles open_source(const Source& source) {
     if (source.conflict) throw Error(*source.conflict);
     const auto open = [&](const Path& path, const std::optional<MergeOptions>& merging) {
-        return about_file(path.string(), [&] { return open_model(path, source.root, merging); });
+        return about_file(path.string(),
+                          [&] { return open_model(path, source.root, merging, source.settings.rig.hints); });
     };
     SourceFiles files =
         source.document.empty() ? SourceFiles{open(source.model, source.settings.merge)} : open_package(source);
@@ -151,12 +165,24 @@ Master prepare(const Source& source, const SourceFiles& files) {
     return about_file(source.model.string(), [&] {
         LoadedModel loaded = read_model(files.model);
         check_images(loaded.model);
+        const RigSetting& rigging = source.settings.rig;
+        const bool needs_rig = rigging.is_on && is_statue(loaded.model);
+        if (needs_rig) {
+            add_problems(loaded.warnings, fix_model(loaded.model), "");
+            rig_statue(loaded.model, rigging.hints, rigging.adds_clips && !files.animations, loaded.warnings);
+        }
         const auto own_clips =
             std::ranges::count_if(loaded.model.clips, [](const Clip& clip) { return !clip.tracks.empty(); });
         RigDifferences rig;
         if (files.animations) {
-            about_file(source.animations.string(),
-                       [&] { rig = attach_clips(loaded.model, read_model(*files.animations).model); });
+            about_file(source.animations.string(), [&] {
+                const Model clips = read_model(*files.animations).model;
+                if (needs_rig) {
+                    retarget_clips(clips, loaded.model, loaded.warnings);
+                } else {
+                    rig = attach_clips(loaded.model, clips);
+                }
+            });
         }
         add_problems(loaded.warnings, std::move(rig.warnings), "");
         Master master = make_master(std::move(loaded.model), source.settings, files);

@@ -2,7 +2,7 @@
 
 #include "base/problem_json.h"
 #include "base/text.h"
-#include "commands/saved_cuts.h"
+#include "commands/saved_settings.h"
 #include "commands/split.h"
 #include "edit/fix.h"
 #include "gltf/read.h"
