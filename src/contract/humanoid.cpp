@@ -129,7 +129,9 @@ bool stands_askew(const Humanoid& humanoid, const WorldPose& world_pose) {
                     world_pose.world[humanoid.bone(key + ".r")].translation());
     };
     const Vec3 left = across("thigh").normalized();
-    return left.cwiseAbs().maxCoeff() < std::cos(radians(2.9)) && angle_deg(left, across("upperarm")) < 1;
+    const auto agrees = [&](const std::string& key) { return angle_deg(left, across(key)) < 1; };
+    return left.cwiseAbs().maxCoeff() < std::cos(radians(2.9)) && agrees("upperarm") &&
+           (agrees("forearm") || agrees("shin"));
 }
 
 }  // namespace shipshape

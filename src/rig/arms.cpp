@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "platform/threads.h"
 #include "rig/legs.h"
 
 namespace shipshape {
@@ -77,10 +78,12 @@ int trunk_voxel(const Volume& volume) {
 
 /// From the trunk to the end of each thing that sticks out, the longest first.
 std::vector<CenterLine> find_branches(const Volume& volume) {
-    const Geodesics paths = find_geodesics(volume, {{0, trunk_voxel(volume)}}, [&](int voxel) {
+    const auto cost_of = [&](int voxel) {
         const auto thinness = static_cast<float>(volume.step() / (volume.depth(voxel) + (volume.step() / 2)));
         return thinness * thinness * thinness;
-    });
+    };
+    const Geodesics paths =
+        find_geodesics(volume, {{0, trunk_voxel(volume)}}, cost_of, [](int /*voxel*/) { return Geodesics::unreached; });
     // For each voxel, the furthest one whose path leads through it.
     std::vector<std::pair<double, int>> furthest(volume.count(), {0, -1});
     std::vector<std::pair<double, int>> tips;
@@ -279,12 +282,14 @@ void reconcile(const Volume& volume, std::optional<FoundArm>& left, std::optiona
 std::array<std::optional<FoundArm>, 2> find_arms(const Volume& volume,
                                                  const std::array<std::optional<Vec3>, 2>& wrists) {
     std::array<std::vector<ArmCandidate>, 2> candidates;
-    const std::vector<Vec3> legs = leg_axes(volume);
+    std::vector<Vec3> legs;
+    std::vector<CenterLine> branches;
+    in_parallel({[&] { branches = find_branches(volume); }, [&] { legs = leg_axes(volume); }});
     const auto is_in_leg = [&](const Vec3& point) {
         return std::ranges::any_of(
             legs, [&](const Vec3& axis) { return (axis - point).norm() < volume.depth_at(axis) + volume.step(); });
     };
-    for (const CenterLine& branch : find_branches(volume)) {
+    for (const CenterLine& branch : branches) {
         std::optional<ArmCandidate> arm = judge_branch(volume, branch);
         if (!arm || is_in_leg(arm->line.at_share(0.5)) || is_in_leg(arm->line.at_share(0.75))) continue;
         const int side = arm->line.at(0).x() > 0 ? 0 : 1;

@@ -35,6 +35,11 @@ void judge_piece(LoosePiece& piece, const Skeleton& skeleton) {
     piece.is_hard =
         is_open ? most >= 0.9
                 : size < largest_stud || most >= 0.7 || (spans_two_bones && (size < largest_plate || piece.is_carried));
+    // A belt is on both thighs alike.
+    if (bone > mixamo::head_top && piece.bounds.min().x() < -0.03 && piece.bounds.max().x() > 0.03 && most < 0.7) {
+        bone = mixamo::unsided(bone) >= mixamo::thigh ? mixamo::hips : mixamo::spine2;
+        piece.is_hard &= size < largest_plate;
+    }
     // A stud keeps its mean, and so stays on the skin that it sits on.
     if (size >= largest_stud) piece.weights = Eigen::Matrix<float, mixamo::count, 1>::Unit(bone).array();
 }

@@ -19,7 +19,7 @@ public:
     /// Viterbi's algorithm. The plane of symmetry counts as a surface, so that legs that touch are still two.
     LegColumn(const Volume& volume, int side, double top_y, std::optional<double> near_z) : volume_(volume) {
         const double step = volume.step();
-        const int columns = static_cast<int>(0.4 / step);
+        const int columns = 1 + static_cast<int>(std::min(0.4, volume.bounds().sizes().x()) / step);
         const int rows = static_cast<int>(volume.bounds().sizes().z() / step) + 2;
         const double first_z = step * std::floor(volume.bounds().min().z() / step);
         const auto place = [&](int layer, int i) {

@@ -40,6 +40,8 @@ void refuse_other_shapes(const Volume& volume, double asymmetry) {
             "its body is about as long as it is tall, as that of a quadruped or a prop is",
             R"(rig only figures on two legs; if this one lies down, name its up, as in --up +Z or "up": "+Z")");
     }
+    if (std::sqrt(std::max(variance.z(), 0.0)) < 0.012)
+        refuse_figure("it is as flat as a sign, so it seems to be a prop");
     if (asymmetry > 0.6) refuse_figure("its left and right are not alike, as they are in a T or an A pose");
 }
 

@@ -65,8 +65,8 @@ void smooth_weights(const WeldedSurface& mesh, std::vector<BoneWeights>& weights
         parallel_runs(weights.size(), 2048, [&](std::size_t v) {
             BoneWeights sum = given[v];
             for (const std::uint32_t other : mesh.neighbours[v]) {
-                const double length = std::max((mesh.points[other] - mesh.points[v]).norm(), smoothing_length / 8);
-                sum += static_cast<float>(smoothing_length * smoothing_length / (length * length)) * weights[other];
+                const double square = ((mesh.points[other] - mesh.points[v]) / smoothing_length).squaredNorm();
+                sum += static_cast<float>(1 / std::max(square, 1.0 / 64)) * weights[other];
             }
             next[v] = sum / sum.sum();
         });

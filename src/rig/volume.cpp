@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "platform/threads.h"
+
 namespace shipshape {
 namespace {
 
@@ -118,27 +120,29 @@ Volume::Flags Volume::touched_cells(const Surface& surface) const {
 }
 
 void Volume::fill_enclosed(Flags& solid) const {
-    Flags blocked_directions(solid.size());
-    for (const Eigen::Vector3i& way : lattice_directions()) {
+    const std::vector<Eigen::Vector3i> ways = lattice_directions();
+    std::vector<Flags> is_blocked(ways.size(), Flags(solid.size()));
+    parallel_for(ways.size(), [&](std::size_t i) {
         // A line of sight goes along one axis at a time, or it would slip between voxels that meet at an edge.
-        const int sideways = way.x() + (way.y() * size_[0]);
-        const int offset = sideways + (way.z() * strides()[2]);
-        Flags is_blocked(solid.size());
-        const auto inner = [&](int axis, int i) { return offset < 0 ? i : size_[axis] - 1 - i; };
+        const int along = ways[i].x();
+        const int sideways = along + (ways[i].y() * size_[0]);
+        const int offset = sideways + (ways[i].z() * strides()[2]);
+        const auto inner = [&](int axis, int place) { return offset < 0 ? place : size_[axis] - 1 - place; };
+        const int forward = offset < 0 ? 1 : -1;
         for (int z = 1; z + 1 < size_[2]; ++z) {
             for (int y = 1; y + 1 < size_[1]; ++y) {
-                const int row = (inner(2, z) * strides()[2]) + (inner(1, y) * size_[0]);
-                for (int x = 1; x + 1 < size_[0]; ++x) {
-                    const int cell = row + inner(0, x);
-                    is_blocked[cell] = solid[cell + way.x()] | solid[cell + sideways] | solid[cell + offset] |
-                                       is_blocked[cell + offset];
-                    blocked_directions[cell] += is_blocked[cell];
-                }
+                const int first = (inner(2, z) * strides()[2]) + (inner(1, y) * size_[0]) + inner(0, 1);
+                const std::uint8_t* wall = &solid[first];
+                std::uint8_t* sight = &is_blocked[i][first];
+                for (int left = size_[0] - 2; left > 0; --left, wall += forward, sight += forward)
+                    *sight = wall[along] | wall[sideways] | wall[offset] | sight[offset];
             }
         }
-    }
+    });
     for (std::size_t cell = 0; cell < solid.size(); ++cell) {
-        if (blocked_directions[cell] + most_open_directions >= std::ssize(neighbours_)) solid[cell] = 1;
+        int open = 0;
+        for (std::size_t i = 0; i < ways.size() && open <= most_open_directions; ++i) open += 1 - is_blocked[i][cell];
+        if (open <= most_open_directions) solid[cell] = 1;
     }
 }
 

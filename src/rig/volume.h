@@ -70,13 +70,14 @@ struct Geodesics {
     std::vector<int> order;     ///< Those that were reached, each after its `previous`.
 };
 
-/// Dijkstra's search. A seed is a cost and a voxel; `cost_of(voxel)` is that of a unit of distance into it.
+/// Dijkstra's search. A seed is a cost and a voxel; `cost_of(voxel)` is that of a unit of distance into it. It goes
+/// no further than a voxel that would cost `most_cost_at(voxel)`.
 Geodesics find_geodesics(const Volume& volume, const std::vector<std::pair<float, int>>& seeds, const auto& cost_of,
-                         float most_cost = Geodesics::unreached) {
+                         const auto& most_cost_at) {
     Geodesics paths{std::vector(volume.count(), Geodesics::unreached), std::vector(volume.count(), -1)};
     std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> queue;
     const auto offer = [&](float cost, int voxel, int from) {
-        if (cost >= paths.cost[voxel] || cost >= most_cost) return;
+        if (cost >= paths.cost[voxel] || cost >= most_cost_at(voxel)) return;
         paths.cost[voxel] = cost;
         paths.previous[voxel] = from;
         queue.emplace(cost, voxel);

@@ -48,7 +48,9 @@ int nearest_bone(const Skeleton& skeleton, std::span<const int> bones, const Vec
     });
 }
 
-std::vector<Claim> claims_of(const Volume& volume, const Skeleton& skeleton, const BoneChain& chain) {
+/// Only where they may beat `rivals`.
+std::vector<Claim> claims_of(const Volume& volume, const Skeleton& skeleton, const BoneChain& chain,
+                             const std::vector<Claim>& rivals) {
     Seeds seeds;
     std::vector<int> sources(volume.count());
     for (const int bone : chain.bones) {
@@ -61,7 +63,8 @@ std::vector<Claim> claims_of(const Volume& volume, const Skeleton& skeleton, con
             sources[voxel] = bone;
         }
     }
-    const Geodesics paths = find_geodesics(volume, seeds, [](int /*voxel*/) { return 1.0F; });
+    const Geodesics paths = find_geodesics(
+        volume, seeds, [](int /*voxel*/) { return 1.0F; }, [&](int voxel) { return rivals[voxel].distance + 0.1F; });
     std::vector<Claim> claims(volume.count());
     for (const int voxel : paths.order) {
         const Vec3 point = volume.center(voxel);
@@ -89,7 +92,9 @@ std::vector<Claim> claims_of(const Volume& volume, const Skeleton& skeleton, con
 std::vector<int> voxel_owners(const Volume& volume, const Skeleton& skeleton) {
     const std::vector<BoneChain> chains = bone_chains(skeleton);
     std::vector<std::vector<Claim>> claims(chains.size());
-    parallel_for(chains.size(), [&](std::size_t i) { claims[i] = claims_of(volume, skeleton, chains[i]); });
+    claims[0] = claims_of(volume, skeleton, chains[0], std::vector<Claim>(volume.count()));
+    parallel_for(chains.size() - 1,
+                 [&](std::size_t i) { claims[i + 1] = claims_of(volume, skeleton, chains[i + 1], claims[0]); });
     std::vector<int> owners(volume.count());
     for (int voxel = 0; voxel < volume.count(); ++voxel) {
         const auto nearest = std::ranges::min_element(claims, {}, [&](const auto& own) { return own[voxel].distance; });
@@ -129,17 +134,26 @@ std::vector<float> bone_field(const Volume& volume, const Skeleton& skeleton, co
     }
     Seeds seeds;
     for (int voxel = 0; voxel < volume.count(); ++voxel) {
-        if (owners[voxel] == bone) seeds.emplace_back(0, voxel);
+        if (owners[voxel] != bone) continue;
+        bool is_at_edge = false;
+        volume.for_neighbours(voxel, [&](int other, float /*distance*/) { is_at_edge |= owners[other] != bone; });
+        if (is_at_edge) seeds.emplace_back(0, voxel);
     }
+    std::vector<float> known_costs(volume.count());
     const auto cost_of = [&](int voxel) {
-        return are_joined(skeleton, bone, owners[voxel], volume.center(voxel)) ? cost_in[owners[voxel]]
-                                                                               : Geodesics::unreached;
+        if (known_costs[voxel] == 0) {
+            const bool is_open =
+                owners[voxel] != bone && are_joined(skeleton, bone, owners[voxel], volume.center(voxel));
+            known_costs[voxel] = is_open ? cost_in[owners[voxel]] : Geodesics::unreached;
+        }
+        return known_costs[voxel];
     };
-    std::vector<float> field = find_geodesics(volume, seeds, cost_of, 1).cost;
-    for (float& value : field) {
+    std::vector<float> field = find_geodesics(volume, seeds, cost_of, [](int /*voxel*/) { return 1.0F; }).cost;
+    for (int voxel = 0; voxel < volume.count(); ++voxel) {
+        const float value = owners[voxel] == bone ? 0 : field[voxel];
         // Half of a smoothstep, as a ratio to the owner's share.
         const float share = value < 1 ? (1 - value) * (1 - value) * (2 + value) / 4 : 0;
-        value = share / (1 - share);
+        field[voxel] = share / (1 - share);
     }
     return field;
 }

@@ -157,12 +157,14 @@ TEST(Rig, GivesWhatIsWornOrHeldToOneBone) {
     Model statue = model_of(flesh(body));
     add_mesh(statue, "sword", box(body.on_arm(0.9, -1) + Vec3(0, 0, 0.4), {0.02, 0.06, 1}));
     add_mesh(statue, "elbow pad", ball(body.on_arm(0.39), 0.07, 5));
+    add_mesh(statue, "belt", box({0, 0.84, 0}, {0.37, 0.03, 0.2}));
     add_mesh(statue, "tail", tube({0, 0.95, -0.1}, {0, 0.15, -0.6}, 0.04));
     add_mesh(statue, "horn", tube({0.05, 1.72, 0}, {0.35, 2, 0}, 0.025));
     add_empty(statue, "muzzle", -1, body.on_arm(0.9, -1) + Vec3(0, 0, 0.9));
     const Rigged rigged(statue);
     using Weights = std::map<std::string, float>;
     EXPECT_THAT(rigged.weights("sword"), testing::Each(Weights{{"RightHand", 1}}));
+    EXPECT_THAT(rigged.weights("belt"), testing::Each(Weights{{"Hips", 1}}));
     EXPECT_THAT(rigged.weights("horn"), testing::Each(Weights{{"Head", 1}}));
     EXPECT_THAT(rigged.weights("elbow pad"), testing::Each(rigged.weights("elbow pad").front()));
     EXPECT_GT(rigged.weights("tail").back().at("Hips"), 0.9);
