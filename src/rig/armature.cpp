@@ -81,7 +81,7 @@ void bind_meshes(Model& model, const RiggedFigure& figure, const std::array<int,
     for (const int index : figure_nodes(model)) {
         Node& node = model.nodes[index];
         if (--users[node.mesh] > 0) {
-            model.meshes.push_back(Mesh(model.meshes[node.mesh]));
+            model.meshes.push_back(model.meshes[node.mesh]);
             node.mesh = static_cast<int>(model.meshes.size()) - 1;
         }
         influences = add_influences(model.meshes[node.mesh], influences, slots);
@@ -120,6 +120,7 @@ void hang_sockets(Model& model, const RiggedFigure& figure, const std::array<int
 
 Clip to_clip(const RiggedFigure& figure, const FigureClip& source, const std::array<int, mixamo::count>& nodes) {
     std::vector<float> times_s;
+    times_s.reserve(source.poses.size());
     for (std::size_t i = 0; i < source.poses.size(); ++i)
         times_s.push_back(static_cast<float>(source.duration_s * static_cast<double>(i) /
                                              static_cast<double>(source.poses.size() - 1)));

@@ -32,7 +32,10 @@ public:
         double ahead = step;
         for (std::size_t i = 1; i < corners.size(); ++i) {
             const Vec3 way = corners[i] - corners[i - 1];
-            for (; ahead <= way.norm(); ahead += step) points_.emplace_back(corners[i - 1] + ahead * way.normalized());
+            while (ahead <= way.norm()) {
+                points_.emplace_back(corners[i - 1] + ahead * way.normalized());
+                ahead += step;
+            }
             ahead -= way.norm();
         }
     }
