@@ -25,7 +25,7 @@ addToLibrary({
   $installPaths__postset: 'if (Module.paths) installPaths(Module.paths);',
   $installPaths: (paths) => {
     const { toHost, toGuest } = paths;
-    const { cwd, lookupNode, readlink } = FS;
+    const { cwd, readlink } = FS;
     // A code that it did not know would pass for success.
     ERRNO_CODES.UNKNOWN = ERRNO_CODES.EIO;
     FS.cwd = () => toGuest(cwd());
@@ -40,7 +40,8 @@ addToLibrary({
     };
     FS.lookupNode = (folder, name) => {
       try {
-        return lookupNode(folder, name);
+        // Its own refuses a folder that was opened through a link.
+        return FS.lookup(folder, name);
       } catch (error) {
         // A listing then passes over a file that has just gone.
         throw error.errno === ERRNO_CODES.ENOENT ? new FS.ErrnoError(ERRNO_CODES.EINVAL) : error;
