@@ -116,7 +116,9 @@ const all = [
   ),
 ];
 mkdirSync(join(state, 'clean'), { recursive: true });
-const batches = all.filter((batch) => batch.units.some((unit) => chosen.includes(unit)));
+const batches = all
+  .filter((batch) => batch.units.some((unit) => chosen.includes(unit)))
+  .filter((batch) => !(batch.onlyCompiles && process.env.SHIPSHAPE_LINT_QUICK));
 const queue = batches.filter((batch) => !existsSync(cleanMark(batch)));
 queue.sort((a, b) => Number(a.onlyCompiles) - Number(b.onlyCompiles) || b.units.length - a.units.length);
 console.error(`${queue.length} folders to check, ${batches.length - queue.length} unchanged since they were clean`);

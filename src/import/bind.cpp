@@ -162,9 +162,6 @@ void Binder::check_bound(const Clip& clip, bool allow_unbound, Problems& warning
                                 ", whose motion is left out",
                             "none is needed, unless those should move"});
     }
-    if (!lost.empty() && character_.skins.empty() && !to_ && from_ && !allow_unbound)
-        fail(clip.name + " moves a skeleton, and the character has none",
-             "rig the character first, or name a rigged one with --character");
     std::vector<std::string> causes;
     if (!lost.empty())
         causes.push_back(fmt::format("it moves bones that the character has no twin for: {}", fmt::join(lost, ", ")));

@@ -83,16 +83,32 @@ void refuse_unmatched(const std::vector<Download>& downloads, const MergeReport&
     }
 }
 
-/// A statue gets a skeleton when there are a humanoid's clips for it.
-void rig_if_needed(std::vector<Download>& downloads, const RigHints& hints, MergeReport& report) {
-    const auto moves_humanoid = [](const Download& one) {
-        return !one.model.clips.empty() && find_humanoid(one.model);
-    };
+bool moves_humanoid(const Download& download) {
+    return !download.model.clips.empty() && find_humanoid(download.model);
+}
+
+/// A statue gets a skeleton when there are a humanoid's clips for it. Returns why it could not.
+std::optional<Problem> rig_if_needed(std::vector<Download>& downloads, const RigHints& hints, MergeReport& report) {
     Model& character = downloads.front().model;
-    if (!is_statue(character) || std::ranges::none_of(downloads, moves_humanoid)) return;
-    Problems warnings;
-    rig_statue(character, hints, false, warnings);
-    add_problems(report.warnings, std::move(warnings), report.character);
+    if (!is_statue(character) || std::ranges::none_of(downloads, moves_humanoid)) return std::nullopt;
+    return attempt(report.character, [&] {
+        Problems warnings;
+        rig_statue(character, hints, false, warnings);
+        add_problems(report.warnings, std::move(warnings), report.character);
+    });
+}
+
+/// It is an error only when such a clip is kept, and must be bound.
+void report_unrigged(Problem problem, const std::vector<Download>& downloads, const MergeOptions& options,
+                     MergeReport& report) {
+    problem.message = "the clips move a skeleton, and the character has none; " + problem.message;
+    const auto needs_skeleton = [&](const MergedClip& clip) {
+        return !clip.name.empty() && std::ranges::any_of(downloads, [&](const Download& download) {
+            return download.path == clip.file && moves_humanoid(download);
+        });
+    };
+    if (!options.allow_unbound && std::ranges::any_of(report.clips, needs_skeleton)) throw Error(std::move(problem));
+    report.warnings.push_back(std::move(problem));
 }
 
 }  // namespace
@@ -101,12 +117,13 @@ Model merge_unit(std::vector<Download> downloads, const MergeOptions& options, c
                  MergeReport& report) {
     report.character = downloads.front().path.string();
     add_problems(report.warnings, downloads.front().warnings, report.character);
-    about_file(report.character, [&] { rig_if_needed(downloads, hints, report); });
+    const std::optional<Problem> unrigged = rig_if_needed(downloads, hints, report);
     std::vector<FoundClip> found;
     for (const Download& download : downloads) {
         for (const Clip& clip : download.model.clips) found.push_back({download.path, &clip, &download.model});
     }
     report.clips = choose_clips(found, options, default_conventions());
+    if (unrigged) report_unrigged(*unrigged, downloads, options, report);
     refuse_unmatched(downloads, report, options);
     std::vector<Clip> clips = bind_chosen(downloads, options, report);
     if (clips.empty())

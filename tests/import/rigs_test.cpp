@@ -126,7 +126,10 @@ TEST(MergeFaults, ACharacterWithNoSkeletonIsCalledThat) {
     const Workspace w;
     w.put("statue.glb", catapult());
     w.put("Walk.glb", make_clip_file(figure(), walker("Walk").clips));
-    EXPECT_THAT([&] { merge_into(w, {}); }, ThrowsMessage<Error>(HasSubstr("the character has none")));
+    EXPECT_THAT([&] { merge_into(w, {}); },
+                ThrowsMessage<Error>(HasSubstr("the character has none; it cannot be rigged")));
+    const MergeReport report = merge({.source = w.src, .output = w.out, .states = {{"Walk", "none"}}});
+    EXPECT_THAT(report.warnings, testing::Contains(testing::Field(&Problem::rule, "not-humanoid")));
 }
 
 TEST(MergeFaults, ABasePlateFusedToAFootDoesNotSetTheSpeed) {
