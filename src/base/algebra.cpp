@@ -9,6 +9,10 @@ double angle_deg(const Vec3& a, const Vec3& b) {
 }
 
 // It is twice the turn to half way between them.
+Quat turn_about(const Vec3& axis, double angle_deg) {
+    return angle_deg == 0 ? Quat::Identity() : Quat(Eigen::AngleAxisd(radians(angle_deg), axis));
+}
+
 Quat shortest_turn(const Vec3& from, const Vec3& to) {
     const Vec3 between = (from + to).norm() < 1e-9 ? from.unitOrthogonal() : (from + to).normalized();
     const Vec3 about = from.cross(between);

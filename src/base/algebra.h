@@ -24,6 +24,9 @@ inline double diagonal(const Box& box) {
 /// Between two directions of any length, from 0 to 180.
 double angle_deg(const Vec3& a, const Vec3& b);
 
+/// About a unit `axis`.
+Quat turn_about(const Vec3& axis, double angle_deg);
+
 /// The least turn that takes one unit vector to another.
 Quat shortest_turn(const Vec3& from, const Vec3& to);
 

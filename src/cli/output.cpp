@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "base/problem_json.h"
+#include "base/shell.h"
+#include "base/text.h"
 #include "platform/console.h"
 #include "platform/system.h"
 
@@ -52,6 +54,13 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
         text += '\n';
     }
     return text;
+}
+
+std::string saved_line(std::string_view what, const std::filesystem::path& settings) {
+    const std::filesystem::path folder = settings.has_parent_path() ? settings.parent_path() : ".";
+    return printable(fmt::format("Saved the {} in {}; shipshape build {} repeats it.", what, settings.string(),
+                                 shell_word(folder.string()))) +
+           "\n";
 }
 
 }  // namespace shipshape::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -22,5 +23,8 @@ Status reporting_errors(bool json, const std::function<Status()>& work);
 
 /// The first column is flush left, and so is the last; those between are flush right.
 std::string table(const std::vector<std::vector<std::string>>& rows);
+
+/// Says that a cut or a rig is now in `settings`, and how to build it.
+std::string saved_line(std::string_view what, const std::filesystem::path& settings);
 
 }  // namespace shipshape::cli

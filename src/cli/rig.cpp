@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/shell.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/values.h"
@@ -38,12 +37,7 @@ std::string describe_rig(const RigReport& report, const RigFlags& flags) {
             "\n";
     }
     if (!flags.preview.empty()) text += fmt::format("Wrote {}.\n", printable(flags.preview));
-    if (flags.options.save) {
-        const std::filesystem::path folder = report.saved_in.has_parent_path() ? report.saved_in.parent_path() : ".";
-        text += printable(fmt::format("Saved the rig in {}; shipshape build {} repeats it.", report.saved_in.string(),
-                                      shell_word(folder.string()))) +
-                "\n";
-    }
+    if (flags.options.save) text += saved_line("rig", report.saved_in);
     return text;
 }
 

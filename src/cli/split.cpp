@@ -7,7 +7,6 @@
 #include <fmt/ranges.h>
 
 #include "base/error.h"
-#include "base/shell.h"
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/values.h"
@@ -112,12 +111,7 @@ Status run_split(SplitFlags& flags, bool json) {
     for (const std::string& file : {flags.output, flags.preview}) {
         if (!file.empty()) text += fmt::format("Wrote {}.\n", printable(file));
     }
-    if (options.save) {
-        const std::filesystem::path folder = report.saved_in.has_parent_path() ? report.saved_in.parent_path() : ".";
-        text += printable(fmt::format("Saved the cut in {}; shipshape build {} repeats it.", report.saved_in.string(),
-                                      shell_word(folder.string()))) +
-                "\n";
-    }
+    if (options.save) text += saved_line("cut", report.saved_in);
     print(json ? to_json(report) : text);
     return Status::fine;
 }

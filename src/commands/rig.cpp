@@ -22,7 +22,6 @@ RigHints hints_of(const Source& source, const RigOptions& options) {
     add_marks(options.marks, hints);
     hints.up = options.up.value_or(hints.up);
     if (options.faces) hints.faces = options.faces;
-    hints.is_turned |= options.faces.has_value();
     return hints;
 }
 

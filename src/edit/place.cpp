@@ -26,10 +26,6 @@ double facing_deg(const Model& model, Facing faces, const Quat& standing) {
     return stands_askew(*humanoid, rest) ? yaw_deg : 90 * std::round(yaw_deg / 90);
 }
 
-Quat turn_about(const Vec3& axis, double angle_deg) {
-    return angle_deg == 0 ? Quat::Identity() : Quat(Eigen::AngleAxisd(radians(angle_deg), axis));
-}
-
 Box turned_bounds(const Model& model, const Quat& turn) {
     WorldPose pose = rest_world_pose(model);
     for (Affine& world : pose.world) world = turn * world;

@@ -148,23 +148,13 @@ public:
         }
         for (std::size_t frame = 0; frame < frames.size(); ++frame) {
             const Pose pose = grounded_pose(frames[frame], clearances_m[frame]);
-            for (Track& track : result.tracks) add_key(pose.local[track.node], track);
+            for (Track& track : result.tracks) append_key(pose.local[track.node], track);
         }
         if (const std::optional<double> speed = recorded_speed(clip_)) record_speed(result, *speed * scale_);
         return result;
     }
 
 private:
-    static void add_key(const Trs& local, Track& track) {
-        std::vector<float>& values = track.keys.values;
-        if (track.channel == Channel::translation) {
-            for (const double value : local.translation) values.push_back(static_cast<float>(value));
-            return;
-        }
-        const bool flips = !values.empty() && to_quat(std::span(values).last(4)).dot(local.rotation) < 0;
-        for (const double value : local.rotation.coeffs()) values.push_back(static_cast<float>(flips ? -value : value));
-    }
-
     /// The hips, and a foot that hangs from the root to be driven by IK, must be moved as well as turned.
     [[nodiscard]] bool is_loose(const Link& link) const {
         return link.after < 0 || !hangs_from(to_.model, link.to, link.after);

@@ -9,15 +9,14 @@ namespace {
 
 constexpr const char* joint_choices =
     "Hips, Spine, Spine1, Spine2, Neck, Head, or Left or Right before Shoulder, Arm, ForeArm, Hand, UpLeg, Leg, Foot "
-    "or "
-    "ToeBase";
+    "or ToeBase";
 
 }  // namespace
 
 void apply_rig_setting(const Field& layer, const Placement& placement, RigSetting& rig) {
     rig.hints.up = placement.up;
     if (layer["faces"]) rig.hints.faces = placement.faces;
-    rig.hints.is_turned |= layer["faces"] || layer["turn"];
+    rig.hints.is_turned |= static_cast<bool>(layer["turn"]);
     const Field field = layer["rig"];
     if (!field) return;
     rig.is_on = field.json().is_object() || field.flag_or(false);

@@ -14,7 +14,7 @@ struct RigHints {
     std::map<int, Vec3> marks;  ///< By `mixamo::Id`, in the source's coordinates.
     Up up = Up::plus_y;
     std::optional<Facing> faces;  ///< Once it is stood up.
-    bool is_turned = false;       ///< Whether the user has seen to the way that it faces.
+    bool is_turned = false;       ///< Whether the user has given it a turn.
 };
 
 struct RigSetting {

@@ -37,7 +37,7 @@ RigHints rig_hints(const MergeOptions& options) {
     RigHints hints{.up = placement.up};
     add_marks(options.marks, hints);
     if (placement.faces != Facing::plus_z) hints.faces = placement.faces;
-    hints.is_turned = hints.faces || placement.turn_deg != std::array<double, 3>{};
+    hints.is_turned = placement.turn_deg != std::array<double, 3>{};
     return hints;
 }
 

@@ -31,6 +31,11 @@ Attribute* find(Attributes& attributes, std::string_view name) {
     return find_in(attributes, name);
 }
 
+void add_attribute(Primitive& primitive, Stream stream, const char* name) {
+    const auto place = std::ranges::lower_bound(primitive.attributes, name, {}, &Attribute::name);
+    primitive.attributes.insert(place, {std::move(stream), name});
+}
+
 std::vector<InfluenceSet> influence_sets(const Primitive& primitive) {
     std::vector<InfluenceSet> sets;
     while (true) {

@@ -83,6 +83,9 @@ struct Mesh {
     [[nodiscard]] std::size_t morph_count() const { return primitives.empty() ? 0 : primitives.front().morphs.size(); }
 };
 
+/// In its place among the others, which must not have that name.
+void add_attribute(Primitive& primitive, Stream stream, const char* name);
+
 /// One JOINTS_n stream and its WEIGHTS_n.
 struct InfluenceSet {
     const Attribute* joints;

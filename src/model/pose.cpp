@@ -66,6 +66,16 @@ void play(const Clip& clip, double time_s, Pose& pose) {
     }
 }
 
+void append_key(const Trs& local, Track& track) {
+    std::vector<float>& values = track.keys.values;
+    if (track.channel == Channel::translation) {
+        for (const double value : local.translation) values.push_back(static_cast<float>(value));
+        return;
+    }
+    const bool flips = !values.empty() && to_quat(std::span(values).last(4)).dot(local.rotation) < 0;
+    for (const double value : local.rotation.coeffs()) values.push_back(static_cast<float>(flips ? -value : value));
+}
+
 WorldPose resolve(const Model& model, const Pose& pose) {
     WorldPose world_pose{std::vector<Affine>(model.nodes.size()), pose.weights};
     for (const int node : parents_first(model)) {

@@ -20,6 +20,9 @@ Pose rest_pose(const Model& model);
 /// Sets the channels that `clip` drives to their values at a time, and leaves the others.
 void play(const Clip& clip, double time_s, Pose& pose);
 
+/// To a linear track of translation or rotation. A rotation is kept on the same side as the key before it.
+void append_key(const Trs& local, Track& track);
+
 /// A pose, resolved to model space.
 struct WorldPose {
     std::vector<Affine> world;

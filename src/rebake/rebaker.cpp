@@ -26,11 +26,6 @@ int useful_side(const Model& source, const AtlasPlan& plan) {
     return side;
 }
 
-void add_attribute(Primitive& primitive, Stream stream, const char* name) {
-    const auto place = std::ranges::lower_bound(primitive.attributes, name, {}, &Attribute::name);
-    primitive.attributes.insert(place, {std::move(stream), name});
-}
-
 /// In place of its old UVs, tangents and colours. `uvs` are for each corner.
 void set_uvs(Primitive& primitive, std::span<const Eigen::Vector2f> uvs, int side, bool needs_tangents) {
     const auto is_old = [](const Attribute& stream) {

@@ -39,16 +39,12 @@ Trs local_of(const RiggedFigure& figure, const FigurePose& pose, int joint) {
             ((pose.turns[parent] * above).conjugate() * own).normalized()};
 }
 
-void set_stream(Attributes& attributes, Attribute stream) {
-    attributes.insert(std::ranges::upper_bound(attributes, stream.name, {}, &Attribute::name), std::move(stream));
-}
-
 /// Returns the rest of `influences`. `slots` gives each joint's place in the skin.
 std::span<const Influences> add_influences(Mesh& mesh, std::span<const Influences> influences,
                                            const std::array<int, mixamo::count>& slots) {
     for (Primitive& primitive : mesh.primitives) {
-        Attribute joints{{4, {}, Storage::uint8}, "JOINTS_0"};
-        Attribute weights{{4}, "WEIGHTS_0"};
+        Stream joints{4, {}, Storage::uint8};
+        Stream weights{4};
         for (const Influences& own : influences.first(primitive.vertex_count())) {
             for (const std::uint8_t joint : own.joints) joints.values.push_back(static_cast<float>(slots[joint]));
             weights.values.insert(weights.values.end(), own.weights.begin(), own.weights.end());
@@ -57,8 +53,8 @@ std::span<const Influences> add_influences(Mesh& mesh, std::span<const Influence
         std::erase_if(primitive.attributes, [](const Attribute& attribute) {
             return attribute.name.starts_with("JOINTS_") || attribute.name.starts_with("WEIGHTS_");
         });
-        set_stream(primitive.attributes, std::move(joints));
-        set_stream(primitive.attributes, std::move(weights));
+        add_attribute(primitive, std::move(joints), "JOINTS_0");
+        add_attribute(primitive, std::move(weights), "WEIGHTS_0");
     }
     return influences;
 }
@@ -104,10 +100,10 @@ void hang_sockets(Model& model, const RiggedFigure& figure, const std::array<int
         Node& node = model.nodes[index];
         if (node.mesh >= 0 || node.camera >= 0 || !node.children.empty() || !is_shown[index] || model.scenes.size() > 1)
             continue;
-        const SurfaceHit hit = tree.nearest(figure.frame.to_figure(Vec3(rest.world[index].translation())));
+        const Vec3 place = figure.frame.to_figure(Vec3(rest.world[index].translation()));
+        const SurfaceHit hit = tree.nearest(place);
         // What is on the ground marks the figure's place, and not its foot.
-        if (hit.distance > socket_reach || figure.frame.to_figure(Vec3(rest.world[index].translation())).y() < 0.01)
-            continue;
+        if (hit.distance > socket_reach || place.y() < 0.01) continue;
         const int bone = nodes[figure.influences[figure.surface.triangles[hit.triangle][0]].joints[0]];
         if (node.parent >= 0) std::erase(model.nodes[node.parent].children, index);
         for (Scene& scene : model.scenes) std::erase(scene.roots, index);
@@ -124,22 +120,14 @@ Clip to_clip(const RiggedFigure& figure, const FigureClip& source, const std::ar
     for (std::size_t i = 0; i < source.poses.size(); ++i)
         times_s.push_back(static_cast<float>(source.duration_s * static_cast<double>(i) /
                                              static_cast<double>(source.poses.size() - 1)));
-    Clip clip{source.name, {{nodes[mixamo::hips], Channel::translation, Interpolation::linear, times_s, {3}}}};
-    for (const FigurePose& pose : source.poses) {
-        for (const double value : local_of(figure, pose, mixamo::hips).translation)
-            clip.tracks[0].keys.values.push_back(static_cast<float>(value));
-    }
+    Clip clip{source.name};
+    const auto add_track = [&](int joint, Channel channel, std::size_t width) {
+        Track& track = clip.tracks.emplace_back(Track{nodes[joint], channel, Interpolation::linear, times_s, {width}});
+        for (const FigurePose& pose : source.poses) append_key(local_of(figure, pose, joint), track);
+    };
+    add_track(mixamo::hips, Channel::translation, 3);
     for (int joint = 0; joint < mixamo::count; ++joint) {
-        if (mixamo::is_end(joint)) continue;
-        Track& track =
-            clip.tracks.emplace_back(Track{nodes[joint], Channel::rotation, Interpolation::linear, times_s, {4}});
-        Quat before = Quat::Identity();
-        for (const FigurePose& pose : source.poses) {
-            Quat turn = local_of(figure, pose, joint).rotation;
-            if (turn.dot(before) < 0) turn.coeffs() *= -1;
-            for (const double value : turn.coeffs()) track.keys.values.push_back(static_cast<float>(value));
-            before = turn;
-        }
+        if (!mixamo::is_end(joint)) add_track(joint, Channel::rotation, 4);
     }
     if (source.speed > 0) record_speed(clip, source.speed * figure.frame.height_m);
     return clip;

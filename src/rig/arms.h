@@ -20,8 +20,4 @@ std::array<std::optional<FoundArm>, 2> find_arms(const Volume& volume,
 /// A straight one.
 FoundArm arm_between(const Volume& volume, const Vec3& shoulder, const Vec3& wrist);
 
-inline Vec3 mirror_image(const Vec3& point) {
-    return {-point.x(), point.y(), point.z()};
-}
-
 }  // namespace shipshape

@@ -96,10 +96,6 @@ private:
     std::vector<SurfaceSample> samples_;
 };
 
-Quat yaw_turn(double yaw_deg) {
-    return Quat(Eigen::AngleAxisd(radians(yaw_deg), Vec3::UnitY()));
-}
-
 }  // namespace
 
 Surface FigureFrame::to_figure(Surface surface) const {
@@ -126,7 +122,7 @@ FigureFrame find_figure_frame(const Surface& surface, const Quat& standing) {
     const MirrorPlane plane = MirrorSearch(upright).best();
     frame.origin_in_model = frame.to_model(plane.offset * plane.normal());
     frame.yaw_deg = plane.yaw_deg > 90 ? plane.yaw_deg - 180 : plane.yaw_deg;
-    frame.rotation *= yaw_turn(frame.yaw_deg);
+    frame.rotation *= turn_about(Vec3::UnitY(), frame.yaw_deg);
     frame.asymmetry = plane.asymmetry;
     return frame;
 }

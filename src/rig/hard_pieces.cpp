@@ -66,7 +66,7 @@ void follow_shields(std::map<std::uint32_t, LoosePiece>& pieces) {
 }  // namespace
 
 void stiffen_hard_pieces(const WeldedSurface& mesh, const Skeleton& skeleton, std::vector<BoneWeights>& weights) {
-    const std::vector<std::uint32_t> roots = regions_of(mesh, [](const EdgeUse& /*edge*/) { return true; });
+    const std::vector<std::uint32_t>& roots = mesh.pieces;
     std::map<std::uint32_t, LoosePiece> pieces;
     for (std::size_t v = 0; v < roots.size(); ++v) {
         LoosePiece& piece = pieces[roots[v]];

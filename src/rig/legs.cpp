@@ -1,7 +1,6 @@
 #include "rig/legs.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "contract/mixamo.h"
 
@@ -145,10 +144,9 @@ std::optional<FoundLegs> find_legs(const Volume& volume, const Vec3& chest, std:
     for (std::size_t i = 0; i < legs.joints[0].size(); ++i) {
         Vec3& left = legs.joints[0][i];
         Vec3& right = legs.joints[1][i];
-        const Vec3 mirror(-1, 1, 1);
-        if (i > 0 && (left - right.cwiseProduct(mirror)).norm() > 0.03) continue;
-        left = (left + right.cwiseProduct(mirror)) / 2;
-        right = left.cwiseProduct(mirror);
+        if (i > 0 && (left - mirror_image(right)).norm() > 0.03) continue;
+        left = (left + mirror_image(right)) / 2;
+        right = mirror_image(left);
     }
     return legs;
 }

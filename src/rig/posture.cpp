@@ -5,13 +5,9 @@
 namespace shipshape {
 namespace {
 
-Quat about(const Vec3& axis, double angle_deg) {
-    return Quat(Eigen::AngleAxisd(radians(angle_deg), axis));
-}
-
 Quat euler_turn(const Vec3& angles_deg) {
-    return about(Vec3::UnitY(), angles_deg.y()) * about(Vec3::UnitX(), angles_deg.x()) *
-           about(Vec3::UnitZ(), angles_deg.z());
+    return turn_about(Vec3::UnitY(), angles_deg.y()) * turn_about(Vec3::UnitX(), angles_deg.x()) *
+           turn_about(Vec3::UnitZ(), angles_deg.z());
 }
 
 /// `turn`, and then the least that makes `bone` point along `direction`.
@@ -66,13 +62,13 @@ Poser::Poser(const RiggedFigure& figure)
 void Poser::pose_arm(const Posture::Arm& arm, int side, FigurePose& pose) const {
     const int upper = mixamo::sided(mixamo::arm, side);
     const double sign = mixamo::sign_of(side);
-    const Vec3 hanging = about(Vec3::UnitZ(), sign * (hanging_deg_ + arm.lift_deg)) * -Vec3::UnitY();
-    const Quat swing = pose.turns[mixamo::spine2] * about(Vec3::UnitX(), -arm.swing_deg);
+    const Vec3 hanging = turn_about(Vec3::UnitZ(), sign * (hanging_deg_ + arm.lift_deg)) * -Vec3::UnitY();
+    const Quat swing = pose.turns[mixamo::spine2] * turn_about(Vec3::UnitX(), -arm.swing_deg);
     const Quat lowered = aimed(Quat::Identity(), skeleton_.bone(upper), hanging);
     // The collarbone takes a little of the way down from a T pose.
     pose.turns[upper - 1] = pose.turns[mixamo::spine2] * Quat::Identity().slerp(0.1, lowered);
     pose.turns[upper] = swing * lowered;
-    const Quat bend = about(hanging.cross(Vec3::UnitZ()).normalized(), arm.elbow_deg);
+    const Quat bend = turn_about(hanging.cross(Vec3::UnitZ()).normalized(), arm.elbow_deg);
     std::fill_n(pose.turns.begin() + upper + 1, 3, swing * bend * aimed(lowered, skeleton_.bone(upper + 1), hanging));
 }
 
@@ -81,7 +77,7 @@ void Poser::pose_leg(const Posture::Foot& foot, int side, FigurePose& pose) cons
     const auto& joints = skeleton_.joints;
     const Vec3 hip = pose.hips + pose.turns[mixamo::hips] * (joints[thigh] - joints[mixamo::hips]);
     // The foot rolls about its ball.
-    const Quat pitch = about(Vec3::UnitX(), foot.pitch_deg);
+    const Quat pitch = turn_about(Vec3::UnitX(), foot.pitch_deg);
     const Vec3 instep = skeleton_.bone(thigh + 2);
     Vec3 ankle = joints[thigh + 2] + leg_length_ * Vec3(0, foot.lift, foot.ahead);
     if (foot.pitch_deg > 0) ankle += instep - pitch * instep;
@@ -98,12 +94,12 @@ void Poser::pose_leg(const Posture::Foot& foot, int side, FigurePose& pose) cons
     pose.turns[thigh + 1] = aimed(pose.turns[thigh], skeleton_.bone(thigh + 1), reach * down - to_knee);
     pose.turns[thigh + 2] = pitch;
     const double toes_deg = foot.pitch_deg * (foot.pitch_deg < 0 ? 1 : std::min(1.0, 10 * foot.lift));
-    std::fill_n(pose.turns.begin() + thigh + 3, 2, about(Vec3::UnitX(), toes_deg));
+    std::fill_n(pose.turns.begin() + thigh + 3, 2, turn_about(Vec3::UnitX(), toes_deg));
 }
 
 /// About its feet, and no lower than the ground lets most of it go. What it holds may go through.
 void Poser::fall(double angle_deg, FigurePose& pose) const {
-    const Quat turn = about(Vec3::UnitX(), falls_forward_ ? angle_deg : -angle_deg);
+    const Quat turn = turn_about(Vec3::UnitX(), falls_forward_ ? angle_deg : -angle_deg);
     const Vec3 feet(0, 0, skeleton_.joints[mixamo::foot].z());
     pose.hips = feet + turn * (pose.hips - feet);
     for (Quat& own : pose.turns) own = turn * own;

@@ -95,7 +95,7 @@ void warn_of_doubts(const RiggedFigure& figure, const RigHints& hints, Problems&
                  "look at shipshape rig --preview FILE.png, and pin any that is wrong, as in --mark {}@{:.4g} --save",
                  worst.name, fmt::join(worst.position, ","))});
     }
-    if (std::abs(figure.frame.yaw_deg) > 10 && !hints.is_turned) {
+    if (std::abs(figure.frame.yaw_deg) > 10 && !hints.faces && !hints.is_turned) {
         warnings.push_back({"", "faces-away",
                             fmt::format("it faces {:.0f}° from +Z, which is a unit's front", figure.frame.yaw_deg),
                             R"(to turn it, give it "faces": "auto" in shipshape.json, or merge it with --faces auto)"});

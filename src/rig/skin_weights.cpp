@@ -19,7 +19,7 @@ void absorb_islands(const WeldedSurface& mesh, const Skeleton& skeleton, BoundPo
     const std::vector<std::uint32_t> regions = regions_of(mesh, [&](const EdgeUse& edge) {
         return are_joined(skeleton, bound.owners[edge.low], bound.owners[edge.high], mesh.points[edge.low]);
     });
-    const std::vector<std::uint32_t> pieces = regions_of(mesh, [](const EdgeUse& /*edge*/) { return true; });
+    const std::vector<std::uint32_t>& pieces = mesh.pieces;
     std::vector<std::array<bool, 2>> reaches_side(pieces.size());
     for (std::size_t v = 0; v < pieces.size(); ++v) {
         if (const double x = mesh.points[v].x(); std::abs(x) > 0.05) reaches_side[pieces[v]][x > 0 ? 0 : 1] = true;

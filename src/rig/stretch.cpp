@@ -14,7 +14,7 @@ using Motions = std::array<Affine, mixamo::count>;
 
 Motions stride_motions(const Skeleton& skeleton, int leading_side) {
     using namespace mixamo;
-    const auto forward = [](double angle_deg) { return Quat(Eigen::AngleAxisd(radians(-angle_deg), Vec3::UnitX())); };
+    const auto forward = [](double angle_deg) { return turn_about(Vec3::UnitX(), -angle_deg); };
     FigurePose pose = figure_at_rest(skeleton);
     for (const int side : {0, 1}) {
         const bool leads = side == leading_side;

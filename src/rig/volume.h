@@ -8,6 +8,11 @@
 
 namespace shipshape {
 
+/// Across the plane of symmetry.
+inline Vec3 mirror_image(const Vec3& point) {
+    return {-point.x(), point.y(), point.z()};
+}
+
 /// The voxels that a surface touches or encloses, joined into one piece. The surface may be open, cross itself and be
 /// wound either way. It must be in figure space (see `FigureFrame`).
 class Volume {

@@ -24,6 +24,7 @@ WeldedSurface weld_surface(const Surface& surface) {
         welded.neighbours[edge.low].push_back(edge.high);
         welded.neighbours[edge.high].push_back(edge.low);
     }
+    welded.pieces = regions_of(welded, [](const EdgeUse& /*edge*/) { return true; });
     return welded;
 }
 

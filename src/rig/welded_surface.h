@@ -12,6 +12,7 @@ struct WeldedSurface {
     std::vector<double> areas;  ///< Around each point.
     std::vector<EdgeUse> edges;
     std::vector<std::vector<std::uint32_t>> neighbours;
+    std::vector<std::uint32_t> pieces;  ///< For each point, the lowest that it is connected to.
 };
 
 /// Of a surface in figure space.
