@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <string>
 
-#include "shipshape/problem.h"
+#include "shipshape/build.h"
 
 namespace shipshape {
 
@@ -18,9 +18,14 @@ struct ViewOptions {
     /// Called once, when the page can be opened.
     std::function<void(const std::string& url)> on_ready;
     std::stop_token stop;
+
+    /// Set it to build `source` into `built` now and whenever it changes. Its `source` and `output` are not used.
+    std::optional<BuildOptions> watch;
+    /// Called after each such build, from another thread. What stopped a whole build is among the errors.
+    std::function<void(const BuildReport& report)> on_built;
 };
 
-/// Serves the viewer on 127.0.0.1 until `stop` is requested. Throws `Error` if it cannot begin.
+/// Serves the viewer on 127.0.0.1 until `stop` is requested and any build has ended. Throws `Error` if it cannot begin.
 void view(const ViewOptions& options);
 
 }  // namespace shipshape

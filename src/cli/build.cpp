@@ -4,14 +4,15 @@
 #include <map>
 #include <memory>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "cli/build_flags.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/values.h"
-#include "formats/settings.h"
 #include "pipeline/watch.h"
 
 namespace shipshape::cli {
@@ -135,6 +136,7 @@ Status run_build(BuildFlags& flags, bool json) {
         }
         print_note("Watching " + printable(flags.source) + " for changes; Ctrl+C stops.");
     });
+    return Status::fine;
 }
 
 }  // namespace
@@ -147,27 +149,10 @@ Action define_build(Command& command) {
                      "--tiers 1024,256");
     command.required("SRC", flags->source, "One model (glTF, FBX, OBJ, VRM or ZIP), or a folder of them");
     command.required("-o,--output", flags->output, "The folder to write");
-    command.choice("--target", target_names, options.target, "web (the default), godot or plain");
-    command.choice("--textures", textures_names, options.textures,
-                   "ktx2, etc1s, uastc, webp, avif, core (PNG and JPEG) or keep; by default the target's best");
-    command.numbers("--tiers", options.tiers, "Which of 1024,512,256,128 to build");
-    command.flag("--rebake", options.rebake,
-                 "Give lighter LODs new UVs and maps where that looks better or is smaller");
-    command.flag("--embed-clips", options.embed_clips, "Keep all clips in each LOD");
-    command.flag("--sprites", options.sprites, "Also bake each asset's sprite, portrait and icon");
-    command.flag("--flatten", options.flatten, "Merge static meshes, for fewer draw calls");
-    command.repeated("--keep", "NODE", options.keep, "A name or a glob that flattening leaves alone; may be repeated");
-    command.choice("--effort", effort_names, options.effort, "fast, default or best: how hard the encoders try");
+    define_build_flags(command, options, flags->no_cache);
     command.flag("--check", options.check, "Build afresh, write nothing, and fail if the output differs");
     command.flag("--watch", flags->watch, "Build again whenever a source changes");
-    command.option("--cache", "DIR|s3://...", options.cache,
-                   "Where results are kept; by default with your other caches");
-    command.option("--endpoint", "URL", options.endpoint, "The server of a cache in a bucket");
     command.option("--shard", "I/N", flags->shard, "Put only share I of N into the cache, and write no output");
-    command.number("--memory", options.memory_mb,
-                   "Megabytes for the assets that are open at once; by default half of all", 1'000'000'000);
-    command.flag("--no-cache", flags->no_cache, "Neither read nor write the cache");
-    command.number("-j,--jobs", options.threads, "Threads; by default every core");
     command.exclusive("--check", "--watch");
     command.exclusive("--shard", "--watch");
     return [flags](bool json) { return run_build(*flags, json); };

@@ -189,10 +189,8 @@ OrderedJson to_json(const Source& source, const SourceFiles& files, const Master
 
 }  // namespace
 
-Inspection inspect_source(const Source& source, bool lists_nodes) {
+Inspection inspect_master(const Source& source, const SourceFiles& files, const Master& master, bool lists_nodes) {
     const std::string path = source.model.string();
-    const SourceFiles files = open_source(source);
-    const Master master = prepare(source, files);
     const Fits fits = fit_hubs(master.model, master.unit.parts);
     FileVerdict verdict = judge_source(master, path, fits);
     Problems warnings = std::move(verdict.failures);
@@ -226,8 +224,11 @@ InspectReport inspect(const std::filesystem::path& source, bool lists_nodes, con
     std::vector<std::optional<Problem>> errors(found.size());
     Progress progress(on_progress, found.size());
     for_each_asset(found.size(), [&](std::size_t i) {
-        errors[i] = attempt(library.sources[i].model.string(),
-                            [&] { found[i] = inspect_source(library.sources[i], lists_nodes); });
+        const Source& asset = library.sources[i];
+        errors[i] = attempt(asset.model.string(), [&] {
+            const SourceFiles files = open_source(asset);
+            found[i] = inspect_master(asset, files, prepare(asset, files), lists_nodes);
+        });
         progress.advance();
     });
     InspectReport report;

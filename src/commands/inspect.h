@@ -1,11 +1,11 @@
 #pragma once
 
-#include "prepare/library.h"
+#include "prepare/master.h"
 #include "shipshape/inspect.h"
 
 namespace shipshape {
 
-/// Throws when it cannot be read.
-Inspection inspect_source(const Source& source, bool lists_nodes = false);
+Inspection inspect_master(const Source& source, const SourceFiles& files, const Master& master,
+                          bool lists_nodes = false);
 
 }  // namespace shipshape

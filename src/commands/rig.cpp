@@ -56,7 +56,7 @@ RigReport rig_file(const RigOptions& options) {
     // All is made before any of it is written.
     if (options.save) report.saved_in = (source.root / settings_name).lexically_normal();
     const std::string settings =
-        options.save ? with_asset_settings(report.saved_in, source.id, rig_settings(options), 2) : "";
+        options.save ? with_settings(report.saved_in, {{source.id, rig_settings(options)}}, 2) : "";
     const Bytes picture = options.preview.empty() ? Bytes() : encode_png(draw_rig(figure));
     if (!options.output.empty()) write_file(options.output, write_glb(model));
     if (!options.preview.empty()) write_file(options.preview, picture);

@@ -24,28 +24,33 @@ Path settings_folder(const Path& model) {
     return model.has_parent_path() ? model.parent_path() : ".";
 }
 
-std::string with_asset_settings(const Path& path, const std::string& id, const OrderedJson& settings, int depth) {
+OrderedJson open_settings_to_change(const Path& path, const OrderedJson& entries) {
     return about_file(path.string(), [&] {
-        OrderedJson document = OrderedJson::object();
-        if (fs::exists(path)) {
-            const Blob bytes = read_file(path);
-            if (has_comments(bytes.view())) {
-                const std::string members = to_ordered_text(settings);
-                fail("it has comments, which saving would lose",
-                     "remove them, or add this under \"assets\": " + to_json_text(id) + ": " + members);
-            }
-            document = parse_ordered_json(bytes.view());
+        if (!fs::exists(path)) return OrderedJson::object();
+        const Blob bytes = read_file(path);
+        if (has_comments(bytes.view())) {
+            std::string members;
+            for (const auto& [id, entry] : entries.items())
+                members += (members.empty() ? "" : ", ") + to_json_text(id) + ": " + to_ordered_text(entry);
+            fail("it has comments, which saving would lose", "remove them, or add this under \"assets\": " + members);
         }
+        return parse_ordered_json(bytes.view());
+    });
+}
+
+std::string with_settings(const Path& path, const OrderedJson& entries, int depth) {
+    OrderedJson document = open_settings_to_change(path, entries);
+    for (const auto& [id, settings] : entries.items()) {
         document["assets"].emplace(id, OrderedJson::object());
         merge_members(document["assets"][id], settings, depth);
-        return to_compact_text(document);
-    });
+    }
+    return to_compact_text(document);
 }
 
 std::string with_saved_cuts(const Path& path, const std::string& id, const std::vector<Cut>& cuts) {
     OrderedJson entries = OrderedJson::object();
     for (const Cut& cut : cuts) entries[cut.asked.name] = to_setting(cut);
-    return with_asset_settings(path, id, {{"split", entries}}, 1);
+    return with_settings(path, {{id, {{"split", entries}}}}, 1);
 }
 
 }  // namespace shipshape

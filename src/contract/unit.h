@@ -19,6 +19,7 @@ struct Unit {
     std::vector<Socket> sockets;
     std::vector<ClipAssignment> clips;
     std::vector<std::optional<double>> speeds_m_s;  ///< For each clip that is a walk or a run, where that can be told.
+    std::vector<std::optional<double>> blows_s;     ///< Likewise for each attack: when its blow lands.
     std::vector<Palm> palms;
     std::optional<Grip> grip;
     OrderedJson package;  ///< For the sidecar: what a designer has added. Null for a plain model.

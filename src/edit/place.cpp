@@ -114,10 +114,11 @@ Quat standing_turn(Up up) {
     return turn_about(Vec3::UnitX(), x) * turn_about(Vec3::UnitZ(), z);
 }
 
-void place(Model& model, const Placement& placement) {
+Affine place(Model& model, const Placement& placement) {
     const Trs trs = placing_transform(model, placement);
     if (!to_matrix(trs).isApprox(Affine::Identity(), 1e-9)) put_under(model, trs);
     for (const AddedSocket& socket : placement.sockets) add_socket(model, socket);
+    return to_matrix(trs);
 }
 
 }  // namespace shipshape

@@ -19,10 +19,6 @@ constexpr const char* manifest_format = "shipshape-manifest";
 constexpr std::uint64_t manifest_version = 1;
 constexpr std::size_t hash_digits = 12;
 
-std::string short_hash(ByteView bytes) {
-    return content_hash(bytes).substr(0, hash_digits);
-}
-
 std::string read_path(const Field& field) {
     const std::string text = field.text();
     if (text.empty() || text.find('\0') != std::string::npos || leads_outside(text)) {
@@ -77,6 +73,7 @@ ManifestAsset read_asset(const Field& field) {
     asset.is_flattened = static_cast<bool>(field["flatten"]);
     asset.keep = field["flatten"]["keep"].texts();
     if (field["rules"]) asset.rules = field["rules"].integer_within(first_rule_revision, 1 << 20);
+    asset.settings_hash = field["settings"].text_or("");
     return asset;
 }
 
@@ -111,6 +108,7 @@ Manifest read_manifest(ByteView bytes) {
     for (const auto& [id, drawn] : root["sprites"].members())
         manifest.sprites[id] = {drawn["source"]["path"].text(), drawn["source"]["hash"].text(),
                                 read_listed_sprite(drawn)};
+    if (root["flags"]) manifest.flags = to_json_text(root["flags"].json());
     return manifest;
 }
 
@@ -119,6 +117,7 @@ std::string write_manifest(const Manifest& manifest) {
     for (const auto& [id, asset] : manifest.assets) {
         OrderedJson entry{{"source", {{"path", asset.source_path}, {"hash", asset.source_hash}}},
                           {"sidecar", asset.sidecar}};
+        if (!asset.settings_hash.empty()) entry["settings"] = asset.settings_hash;
         if (asset.rules != first_rule_revision) entry["rules"] = asset.rules;
         if (!asset.animations.empty()) entry["animations"] = asset.animations;
         if (asset.animations_json_bytes > 0) entry["animationsJsonBytes"] = asset.animations_json_bytes;
@@ -143,7 +142,9 @@ std::string write_manifest(const Manifest& manifest) {
         add_sprite_keys(drawn.sprite, entry);
         sprites.emplace_back(id, std::move(entry));
     }
-    OrderedJson root{{"format", manifest_format}, {"version", manifest_version}, {"assets", std::move(assets)}};
+    OrderedJson root{{"format", manifest_format}, {"version", manifest_version}};
+    if (!manifest.flags.empty()) root["flags"] = from_ordered_text(manifest.flags);
+    root["assets"] = std::move(assets);
     if (!sprites.empty()) root["sprites"] = std::move(sprites);
     return to_pretty_text(root);
 }
@@ -184,6 +185,10 @@ std::string_view shipped_media_type(std::string_view name) {
                                                                                   {".png", "image/png"}}};
     const auto found = std::ranges::find_if(types, [&](const auto& type) { return name.ends_with(type.first); });
     return found == types.end() ? "" : found->second;
+}
+
+std::string short_hash(ByteView bytes) {
+    return content_hash(bytes).substr(0, hash_digits);
 }
 
 std::string hashed_name(const std::string& stem, ByteView bytes, std::string_view extension) {

@@ -62,11 +62,13 @@ struct ManifestAsset {
     bool is_flattened = false;
     std::vector<std::string> keep;    ///< What flattening left alone.
     int rules = first_rule_revision;  ///< The revision that its sidecar follows.
+    std::string settings_hash;        ///< Of the settings that applied to it. Empty when that is not known.
 };
 
 struct Manifest {
     std::map<std::string, ManifestAsset> assets;
     std::map<std::string, ManifestDrawn> sprites;
+    std::string flags;  ///< A JSON object of those that shaped its files. Empty with none.
 };
 
 OrderedJson to_json(const AppearanceScore& score);
@@ -82,6 +84,9 @@ std::set<std::string> files_of(const Manifest& manifest);
 
 /// The media type of a file that `build` writes; empty for any other name.
 std::string_view shipped_media_type(std::string_view name);
+
+/// As a name has it.
+std::string short_hash(ByteView bytes);
 
 /// `stem.hash.extension`, where the hash is of `bytes`.
 std::string hashed_name(const std::string& stem, ByteView bytes, std::string_view extension);

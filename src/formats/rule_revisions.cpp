@@ -59,7 +59,14 @@ void erase_grips(Json& current, Json& older) {
     }
 }
 
-constexpr std::array<RuleRevision, 5> revisions{{{2, "a run has a state of its own", erase_runs},
+void erase_blows(Json& current, Json& older) {
+    const Json::json_pointer attacks("/clips/attack");
+    if (!current.contains(attacks) || !older.contains(attacks) || current[attacks] == older[attacks]) return;
+    for (Json& attack : current[attacks]) attack.erase("hit");
+}
+
+constexpr std::array<RuleRevision, 6> revisions{{{2, "an attack says when its blow lands", erase_blows},
+                                                 {2, "a run has a state of its own", erase_runs},
                                                  {2, "more rigs have their hand and torso found", erase_rig_sockets},
                                                  {2, "a walk's speed is checked against its ankles", erase_walk_speeds},
                                                  {2, "hidden nodes are left out of the bounds", erase_hidden_bounds},

@@ -273,8 +273,8 @@ SettingsFile::SettingsFile(ByteView bytes) {
     root.allow_only(top_keys);
     apply(root, document.defaults);
     Json top = document.json;
-    top.erase("assets");
-    document.defaults.as_text = to_json_text(top);
+    for (const char* key : {"$schema", "version", "assets"}) top.erase(key);
+    if (!top.empty()) document.defaults.as_text = to_json_text(top);
 
     for (const auto& [glob, layer] : root["assets"].members()) {
         layer.allow_only(asset_keys());
@@ -293,9 +293,20 @@ Settings SettingsFile::for_asset(const std::string& id) const {
         if (!glob_matches(glob, id)) continue;
         const Field layer = Field(document_->json, settings_remedy)["assets"][glob];
         apply(layer, settings);
-        settings.as_text += to_json_text(layer.json());
+        if (!layer.json().empty()) settings.as_text += to_json_text(layer.json());
     }
     return settings;
+}
+
+Json SettingsFile::shared_with(const std::string& id) const {
+    Json shared = Json::object();
+    if (!document_) return shared;
+    shared = document_->json;
+    shared.erase("assets");
+    for (const std::string& glob : document_->globs) {
+        if (glob != id && glob_matches(glob, id)) shared.merge_patch(document_->json["assets"][glob]);
+    }
+    return shared;
 }
 
 bool SettingsFile::says_whether_to_merge(const std::string& id) const {

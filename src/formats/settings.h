@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/bytes.h"
+#include "base/json.h"
 #include "contract/conventions.h"
 #include "formats/attachment.h"
 #include "formats/cut.h"
@@ -85,6 +86,9 @@ public:
 
     /// The top level, then each entry of `assets` that matches, the most specific last.
     [[nodiscard]] Settings for_asset(const std::string& id) const;
+
+    /// What the top level and the globs say of an asset, as one object, without its own entry.
+    [[nodiscard]] Json shared_with(const std::string& id) const;
 
     /// Whether an entry of `assets` says so of the folder with this id, one way or the other; and whether it says yes.
     [[nodiscard]] bool says_whether_to_merge(const std::string& id) const;

@@ -60,6 +60,7 @@ void add_clips(const Model& model, const Unit& unit, const ClipLayout& layout, O
                           {"file", is_shared ? "animations" : "model"},
                           {"duration", tidy(duration_s(clip))}};
         if (const auto speed = unit.speeds_m_s[i]) entry["speed"] = tidy(*speed);
+        if (const auto blow_s = unit.blows_s[i]) entry["hit"] = tidy(*blow_s);
         (state.empty() ? others : pools[state]).push_back(std::move(entry));
     }
     sidecar["clips"] = std::move(pools);

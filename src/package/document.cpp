@@ -186,4 +186,14 @@ std::string new_uuid() {
                        bits(16), bits(32));
 }
 
+Package read_changed_package(const Path& path, ByteView bytes) {
+    try {
+        return read_package(path, bytes);
+    } catch (const Error& error) {
+        Problem problem = error.problem();
+        if (problem.remedy == document_remedy) problem.remedy = "give another value; nothing was changed";
+        throw Error(std::move(problem));
+    }
+}
+
 }  // namespace shipshape

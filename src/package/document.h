@@ -66,6 +66,9 @@ bool is_our_document(const Path& file);
 
 /// `path` says which kind it is, and is named in errors.
 Package read_package(const Path& path, ByteView bytes);
+
+/// The same, for bytes that are not saved yet, so that there is nothing to undo.
+Package read_changed_package(const Path& path, ByteView bytes);
 Package read_package(const Path& path);
 
 /// Refuses a placement that is gone, is of a kind that may not be there, or leads back to one that holds it.

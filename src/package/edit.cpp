@@ -83,6 +83,8 @@ void apply_edit(const PackageEdit& edit, OrderedJson& entry) {
         if (!Vec3((*numbers)->data()).allFinite()) fail(fmt::format("its {} is not finite", key), "give three numbers");
         set_or_drop(entry, key, **numbers, {usual, usual, usual});
     }
+    if (edit.scale && Vec3(edit.scale->data()).cwiseAbs().minCoeff() < 1e-9)
+        fail("a scale may not be 0, so nothing was changed", "give another, or hide it instead");
     if (edit.hidden) set_or_drop(entry, "hidden", *edit.hidden, false);
     set_members(entry, "fields", edit.fields);
     set_members(entry, "components", edit.components);
@@ -100,7 +102,7 @@ PackageReport rewrite(const Path& path, const std::function<std::string(OrderedJ
     const OrderedJson before = document;
     PackageReport report{.step = change(document)};
     const Blob bytes = blob_of(to_compact_text(document));
-    report.warnings = check(read_package(path, bytes.view()), store);
+    report.warnings = check(read_changed_package(path, bytes.view()), store);
     report.changed =
         store.commit(document == before ? store.files() : PackageFiles{bytes, store.files().model}, report.step);
     report.version = store.version();

@@ -120,11 +120,14 @@ Blob next_document(const PackageImport& options, const Path& path, OrderedJson d
     document["size"] = tidy_list(bounds.isEmpty() ? Vec3::Zero() : Vec3(bounds.sizes()));
     report = {.step = "import " + options.model.filename().string(), .is_import = true};
     report.warnings = arrival.warnings;
+    if (arrival.model.meshes.empty())
+        report.warnings.push_back({options.model.string(), "no-mesh", "it has no mesh, so the package shows nothing",
+                                   "import a model; to give one clips, use shipshape package link"});
     document["parts"] =
         pair_parts(document.value("parts", OrderedJson::array()), old_model, arrival.model, options.renames, report);
 
     Blob bytes = blob_of(to_compact_text(document));
-    const Package package = read_package(path, bytes.view());
+    const Package package = read_changed_package(path, bytes.view());
     refuse_unloadable(options, arrival, package.target);
     if (options.kind) check_placements(path, package);
     Model trial = arrival.model;

@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestLod, tier, path, bytes, triangles, er
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestTeamMasks, sheets, portrait, icon, brightness)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestSprite, path, sheets, portrait, icon, bytes, team)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ManifestAsset, source_path, source_hash, sidecar, animations, models,
-                                   animations_json_bytes, sprite, is_flattened, keep, rules)
+                                   animations_json_bytes, sprite, is_flattened, keep, rules, settings_hash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssetRecord, listing, report, warnings)
 
 namespace {

@@ -9,6 +9,7 @@
 #include "net/bucket_cache.h"
 #include "pipeline/outcomes.h"
 #include "pipeline/publication.h"
+#include "pipeline/recorded_flags.h"
 #include "platform/threads.h"
 #include "prepare/drawn.h"
 
@@ -114,7 +115,7 @@ std::optional<BuildReport> try_build(const BuildOptions& options, bool is_last_t
                        .textures_encoded = context.textures_encoded,
                        .rungs_simplified = context.lods_simplified};
     report.errors = publication.unreachable_folders();
-    Manifest manifest;
+    Manifest manifest{.flags = record_flags(options)};
     if (!options.shard) manifest.sprites = ship_drawn(library.drawn, options, report);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         add_problems(report.differences, outcomes[i].differences, "");

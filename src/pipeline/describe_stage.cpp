@@ -74,7 +74,8 @@ AssetRecord describe_source(const Source& source, const SourceFiles& files, cons
                                    .source_hash = files.hash,
                                    .is_flattened = recipe.keep.has_value(),
                                    .keep = recipe.keep.value_or(KeepList()),
-                                   .rules = current_rule_revision()},
+                                   .rules = current_rule_revision(),
+                                   .settings_hash = short_hash(bytes_of(source.settings.as_text))},
                        .report = {source.id, {files.bytes, drawn_triangles(master.model), master.gpu_bytes}},
                        .warnings = master.warnings};
     for (Problem& fault : judge_source(master, source.relative).failures)

@@ -28,6 +28,14 @@ void keep_entries(const auto& sources, const std::vector<std::string>& unreachab
     }
 }
 
+/// Other flags and settings may give the same files, and then a check passes.
+void copy_provenance(const Manifest& previous, Manifest& manifest) {
+    manifest.flags = previous.flags;
+    for (auto& [id, asset] : manifest.assets) {
+        if (previous.assets.contains(id)) asset.settings_hash = previous.assets.at(id).settings_hash;
+    }
+}
+
 void warn_of_dropped(const Manifest& previous, const Manifest& manifest, const Path& path, Problems& warnings) {
     std::vector<std::string> dropped;
     for (const auto& [id, asset] : previous.assets) {
@@ -102,6 +110,7 @@ bool Publication::publish(Manifest manifest, bool is_last_try, BuildReport& repo
                          "stop what deletes them, and build again"});
     }
     if (!report.errors.empty()) keep_unbuilt(manifest);
+    if (options_.check) copy_provenance(previous_manifest(options_.output), manifest);
     const std::string text = write_manifest(manifest);
     if (file_holds(path_, bytes_of(text))) return true;
     const Manifest previous = previous_manifest(options_.output);

@@ -32,7 +32,7 @@ std::vector<Path> files_read_for(const Path& model) {
 
 }  // namespace
 
-void watch(const Path& source, const std::function<void()>& rebuild) {
+void watch(const Path& source, const std::function<void()>& rebuild, const std::stop_token& stop) {
     std::vector<Path> files{source};
     // A file can vanish while it is being listed, and a model be half saved; the last good list then stands.
     bool is_listed = false;
@@ -46,6 +46,7 @@ void watch(const Path& source, const std::function<void()>& rebuild) {
         rebuild();
         for (std::string before = built, now = built; now == built || now != before;) {
             std::this_thread::sleep_for(poll_interval);
+            if (stop.stop_requested()) return;
             // A model that failed to open may be waiting for a file that is not in the list yet.
             if (std::error_code gone; !is_listed || fs::is_directory(source, gone)) list();
             before = std::exchange(now, stamp_of(files));

@@ -88,17 +88,24 @@ void add_other_formats(std::vector<Source> others, bool has_gltf, const Settings
          R"(add to shipshape.json: "import": true; or "import": false to pass over them in silence)"});
 }
 
-Problems suggest_merging(const std::vector<Source>& sources, const SettingsFile& settings, const Path& root) {
+std::vector<Path> likely_units(const std::vector<Source>& sources, const SettingsFile& settings) {
     std::map<Path, std::vector<const Source*>> by_folder;
     for (const Source& source : sources) {
         if (source.document.empty() && source.animations.empty() &&
             format_named(source.model).value_or(ModelFormat::zip) != ModelFormat::zip)
             by_folder[Path(source.relative).parent_path()].push_back(&source);
     }
-    Problems warnings;
+    std::vector<Path> folders;
     for (const auto& [folder, files] : by_folder) {
-        if (files.size() < 2 || settings.says_whether_to_merge(folder.generic_string()) || !look_like_clips(files))
-            continue;
+        if (files.size() > 1 && !settings.says_whether_to_merge(folder.generic_string()) && look_like_clips(files))
+            folders.push_back(folder);
+    }
+    return folders;
+}
+
+Problems suggest_merging(const std::vector<Source>& sources, const SettingsFile& settings, const Path& root) {
+    Problems warnings;
+    for (const Path& folder : likely_units(sources, settings)) {
         warnings.push_back({(root / folder).string(), "likely-unit",
                             "its files look like one character and its clips, and not like assets of their own",
                             folder.empty() ? "shipshape merge --src " + shell_word(root.string()) + " --out unit"

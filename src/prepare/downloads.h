@@ -17,7 +17,10 @@ bool is_under_any(const Path& relative, const std::vector<Path>& folders);
 void add_other_formats(std::vector<Source> others, bool has_gltf, const SettingsFile& settings, const Path& root,
                        Library& library);
 
-/// Names the setting for each folder whose files look like one character and its clips.
+/// The folders whose files look like one character and its clips, and of which the settings say nothing.
+std::vector<Path> likely_units(const std::vector<Source>& sources, const SettingsFile& settings);
+
+/// Names the setting for each of those.
 Problems suggest_merging(const std::vector<Source>& sources, const SettingsFile& settings, const Path& root);
 
 }  // namespace shipshape

@@ -152,12 +152,6 @@ void find_clip_owners(std::vector<Source>& sources) {
     }
 }
 
-SettingsFile read_settings(const Path& path) {
-    return about_file(path.string(), [&] {
-        return fs::exists(behind_links(path)) ? SettingsFile(read_file(path).view()) : SettingsFile();
-    });
-}
-
 /// Windows and macOS would read `Shipshape.json`, and hide the `.txt` that an editor adds.
 void warn_of_misnamed_settings(const Path& root, Problems& warnings) {
     if (fs::exists(root / settings_name)) return;
@@ -173,6 +167,12 @@ void warn_of_misnamed_settings(const Path& root, Problems& warnings) {
 }
 
 }  // namespace
+
+SettingsFile read_settings(const Path& path) {
+    return about_file(path.string(), [&] {
+        return fs::exists(behind_links(path)) ? SettingsFile(read_file(path).view()) : SettingsFile();
+    });
+}
 
 Library find_models(const Path& source) {
     Library library = find_sources(source);

@@ -50,6 +50,9 @@ Library find_models(const Path& source);
 /// One model of the folder `root`, with the id and the settings that it has there.
 Source find_source(const Path& model, const Path& root);
 
+/// Says nothing when there is no such file.
+SettingsFile read_settings(const Path& path);
+
 bool has_model_extension(const Path& path);
 
 }  // namespace shipshape

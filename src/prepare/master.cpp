@@ -70,7 +70,7 @@ Master make_master(Model model, const Settings& settings, const SourceFiles& fil
     }
     OrderedJson package_facts = package == nullptr ? OrderedJson() : apply_package(*package, master.model);
     // A scene has no mesh to stand or measure.
-    if (package == nullptr || package->kind) place(master.model, settings.placement);
+    if (package == nullptr || package->kind) master.placement = place(master.model, settings.placement);
     master.unit = find_unit(master.model, master.conventions);
     if (!settings.accepts_stance) add_problems(master.warnings, judge_stance(master.model, master.unit.bounds), "");
     master.unit.package = std::move(package_facts);
@@ -166,7 +166,8 @@ Master prepare(const Source& source, const SourceFiles& files) {
         LoadedModel loaded = read_model(files.model);
         check_images(loaded.model);
         const RigSetting& rigging = source.settings.rig;
-        const bool needs_rig = rigging.is_on && is_statue(loaded.model);
+        const bool was_statue = is_statue(loaded.model);
+        const bool needs_rig = rigging.is_on && was_statue;
         if (needs_rig) {
             add_problems(loaded.warnings, fix_model(loaded.model), "");
             rig_statue(loaded.model, rigging.hints, rigging.adds_clips && !files.animations, loaded.warnings);
@@ -186,6 +187,7 @@ Master prepare(const Source& source, const SourceFiles& files) {
         }
         add_problems(loaded.warnings, std::move(rig.warnings), "");
         Master master = make_master(std::move(loaded.model), source.settings, files);
+        master.was_statue = was_statue;
         master.rig_faults = std::move(rig.faults);
         master.warnings.insert(master.warnings.begin(), loaded.warnings.begin(), loaded.warnings.end());
         master.attached_clips = master.model.clips.size() - std::min<std::size_t>(own_clips, master.model.clips.size());

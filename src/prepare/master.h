@@ -43,7 +43,9 @@ struct Master {
     Problems rig_faults;             ///< Where that file does not fit the character.
     Problems warnings;
     TeamAreas team;
-    std::vector<std::string> keep;  ///< What its settings say that flattening must leave alone.
+    std::vector<std::string> keep;          ///< What its settings say that flattening must leave alone.
+    Affine placement = Affine::Identity();  ///< From the source's coordinates to its own.
+    bool was_statue = false;                ///< Its source has no skeleton.
 };
 
 /// Images are checked, but not decoded.

@@ -271,7 +271,8 @@ Rotor RotorSearch::near(const RotorHint& hint) {
     const std::string cause = was_unsettled ? "what is there nearly repeats, but the fit of its shaft does not settle"
                                             : "nothing there repeats about a shaft and hangs by a neck";
     const double gap_m = distance_to_triangle(adjacency_.surface, nearest_face(adjacency_, hint.hub, taken_), hint.hub);
-    fail(fmt::format("{} (the nearest face is {:.3g} m away)", cause, gap_m),
+    constexpr double touching_m = 1e-4;
+    fail(gap_m < touching_m ? cause : fmt::format("{} (the nearest face is {:.3g} m away)", cause, gap_m),
          is_spelt_out ? "check the point, radius and direction, which are in the model's own metres with Y up"
                       : "move the point nearer the hub, or add the radius and direction: NAME@X,Y,Z:RADIUS:DX,DY,DZ");
 }

@@ -2,7 +2,6 @@
 
 #include "base/problem_json.h"
 #include "base/text.h"
-#include "commands/saved_settings.h"
 #include "commands/split.h"
 #include "edit/fix.h"
 #include "gltf/read.h"
@@ -11,17 +10,6 @@
 
 namespace shipshape::routes {
 namespace {
-
-/// The page shows a source as its settings place it, and a cut is made before that.
-Vec3 before_placing(const Vec3& point, const Model& unplaced, const Model& placed) {
-    const std::vector<bool> is_shown = shown_nodes(unplaced);
-    for (std::size_t node = 0; node < unplaced.nodes.size(); ++node) {
-        const int holder = placed.nodes[node].parent;
-        if (is_shown[node] && unplaced.nodes[node].parent < 0 && holder >= 0)
-            return to_matrix(placed.nodes[holder].rest).inverse() * point;
-    }
-    return point;
-}
 
 /// Of the parts that `--auto` finds, the one whose disc holds the point. A click on a blade is no hint of a hub.
 std::optional<PlannedCut> found_at(const Vec3& point, const Model& model, const Settings& settings) {
@@ -58,11 +46,12 @@ ApiResponse cut_source(Site& site, const Source& source, const Field& request) {
     const Path settings_path = site.editable_path(settings_name);
     if (!source.document.empty())
         fail("a package's model is not cut here", "split the artist's model, and import the result");
-    const SourceFiles files = open_source(source);
-    const Master master = prepare(source, files);
-    Model model = read_model(files.model).model;
+    const std::shared_ptr<const OpenAsset> opened = site.open(source);
+    const Master& master = opened->master;
+    Model model = read_model(opened->files.model).model;
     fix_model(model);
-    const Vec3 point = before_placing(Vec3(request["at"].numbers(3).data()), model, master.model);
+    // The page shows a source as its settings place it, and a cut is made before that.
+    const Vec3 point = master.placement.inverse() * Vec3(request["at"].numbers(3).data());
 
     const std::optional<PlannedCut> found = found_at(point, model, source.settings);
     Cut wanted = found ? found->settled : Cut{{unused_name(master.model), {point.x(), point.y(), point.z()}}};
@@ -83,7 +72,8 @@ ApiResponse cut_source(Site& site, const Source& source, const Field& request) {
         {"preview", "/source/manifest.json?cut=" + site.keep_trial(source.id, settled)}};
     if (const int folds = found ? found->folds : part->folds; folds > 0) answer["part"]["folds"] = folds;
     if (request["save"].flag_or(false)) {
-        write_file(behind_links(settings_path), bytes_of(with_saved_cuts(settings_path, source.id, {settled})));
+        const auto add = [&](OrderedJson& entry) { entry["split"][settled.asked.name] = to_setting(settled); };
+        site.settings().change(source.id, "", "cut " + settled.asked.name, add, [](ByteView) {});
         answer["savedIn"] = settings_path.string();
     }
     return json_response(answer);

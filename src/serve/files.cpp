@@ -16,7 +16,8 @@ constexpr std::string_view sidecar_ending = ".unit.json";
     throw Error({path, not_found_rule, "the viewer has no such file", reload_remedy});
 }
 
-ApiResponse source_manifest(const Library& library) {
+ApiResponse source_manifest(const SiteLibrary& library) {
+    if (library.fault) throw Error(*library.fault);
     Manifest manifest;
     for (const Source& source : library.sources) {
         manifest.assets[source.id] = {.source_path = source.relative,
@@ -55,9 +56,18 @@ ApiResponse source_file(Site& site, const ApiRequest& ask) {
     if (!is_model && !ask.path.ends_with(sidecar_ending)) no_such_file(ask.path);
     Source source = site.asset(ask.path.substr(0, ask.path.size() - (is_model ? model_ending : sidecar_ending).size()));
     site.apply_trial(ask.parameter("cut"), source);
-    const Master master = prepare(source, open_source(source));
+    const std::shared_ptr<const OpenAsset> opened = site.open(source);
+    const Master& master = opened->master;
     if (is_model) return {Blob(write_glb(master.model)), shipped_media_type(ask.path)};
     return json_response(to_sidecar(master.model, master.unit, usual_clip_layout(master.model, true)));
+}
+
+ApiResponse draft_file(Site& site, const ApiRequest& ask) {
+    const Source source = site.asset(ask.parameter("id"));
+    const std::shared_ptr<const BuiltAsset> draft = site.draft(source);
+    if (ask.path == manifest_name) return {blob_of(write_manifest({{{source.id, draft->record.listing}}}))};
+    if (!draft->files.contains(ask.path)) no_such_file(ask.path);
+    return {draft->files.at(ask.path), shipped_media_type(ask.path)};
 }
 
 }  // namespace shipshape::routes

@@ -1,10 +1,12 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "gltf/read.h"
+#include "import/open_model.h"
 #include "package/document.h"
 #include "package/session.h"
-#include "platform/temporary_folder.h"
 #include "serve/routes.h"
+#include "serve/upload.h"
 #include "shipshape/package.h"
 
 namespace shipshape::routes {
@@ -88,16 +90,17 @@ ApiResponse import_model(Site& site, const ApiRequest& ask) {
     const std::string given = Path(ask.parameter("name")).filename().string();
     const std::string name =
         given.empty() || given.starts_with('.') || given.find('\0') != std::string::npos ? package_model_name : given;
-    const TemporaryFolder upload(site.source(), ".shipshape-upload");
+    const UploadFolder upload(site.source());
     write_file(options.model = upload.path() / name, bytes_of(ask.body), Durability::process_crash);
-    try {
-        return step_answer(package_import(options));
-    } catch (const Error& error) {
-        if (question) return step_answer(*question);
-        Problem problem = error.problem();
-        if (problem.file == options.model.string()) problem.file = name;
-        throw Error(std::move(problem));
-    }
+    PackageReport report;
+    const std::optional<Problem> error = attempt(name, [&] {
+        if (read_model(open_model(options.model, upload.path())).model.meshes.empty()) throw Error(meshless(name));
+        report = package_import(options);
+    });
+    if (error && !question) throw Error(upload.as_uploaded(*error));
+    if (question) report = *question;
+    for (Problem& warning : report.warnings) warning = upload.as_uploaded(warning);
+    return step_answer(report);
 }
 
 ApiResponse edit_part(Site& site, const ApiRequest& ask) {

@@ -9,14 +9,23 @@ namespace shipshape::routes {
 ApiResponse page_file(Site& site, const ApiRequest& ask);
 ApiResponse built_file(Site& site, const ApiRequest& ask);
 ApiResponse source_file(Site& site, const ApiRequest& ask);
+ApiResponse draft_file(Site& site, const ApiRequest& ask);
 
 OrderedJson status(Site& site);
 ApiResponse sources(Site& site, const ApiRequest& ask);
+ApiResponse clip_files(Site& site, const ApiRequest& ask);
 ApiResponse verdict(Site& site, const ApiRequest& ask);
 ApiResponse inspection(Site& site, const ApiRequest& ask);
 ApiResponse picture(Site& site, const ApiRequest& ask);
 
+ApiResponse drop(Site& site, const ApiRequest& ask);
 ApiResponse cut(Site& site, const ApiRequest& ask);
+
+ApiResponse show_settings(Site& site, const ApiRequest& ask);
+ApiResponse socket_anchor(Site& site, const ApiRequest& ask);
+ApiResponse change_settings(Site& site, const ApiRequest& ask);
+ApiResponse undo_settings(Site& site, const ApiRequest& ask);
+ApiResponse redo_settings(Site& site, const ApiRequest& ask);
 
 ApiResponse show_package(Site& site, const ApiRequest& ask);
 ApiResponse import_model(Site& site, const ApiRequest& ask);

@@ -5,7 +5,9 @@
 #include "base/folders.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "import/model_format.h"
 #include "package/document.h"
+#include "pipeline/stages.h"
 #include "serve/api.h"
 
 namespace shipshape {
@@ -27,20 +29,42 @@ Path path_inside(const Path& folder, const std::string& relative) {
 
 }  // namespace
 
-Site::Site(Path built, Path source) : built_(std::move(built)), source_(std::move(source)) {
-    if (!fs::exists(built_ / manifest_name))
+Site::Site(const ViewOptions& options)
+    : built_(options.built), source_(options.source), settings_(source_ / settings_name) {
+    const bool is_built = fs::exists(built_ / manifest_name);
+    if (options.watch) {
+        if (source_.empty())
+            throw Error({"", "bad-usage", "--watch has nothing to build", "name the sources with --src"});
+        choose_recipe(Settings(), *options.watch);
+        // Beside a release, a folder that is not there is more likely a misspelt one.
+        if (!is_built && !fs::exists(source_) && !format_named(source_)) fs::create_directories(source_);
+    } else if (!is_built) {
         throw Error({built_.string(), "unreadable", "there is no manifest there",
-                     "name the folder that shipshape build wrote"});
+                     "name the folder that shipshape build wrote, or add --src and --watch to build into this one"});
+    }
     manifest();
     if (!source_.empty() && !fs::exists(source_))
         throw Error({source_.string(), "unreadable", "there is no such file or folder", "check the path"});
     is_editable_ = fs::is_directory(source_) && !is_our_document(source_ / package_document_name);
+    if (!options.watch) return;
+    BuildOptions build = *options.watch;
+    build.source = source_;
+    build.output = built_;
+    builder_.emplace(std::move(build), [this] { return source_stamp(); }, options.on_built);
 }
 
-std::string Site::built_stamp() const {
-    std::string stamp;
-    attempt("", [&] { stamp = content_hash(read_file(built_path(manifest_name)).view()); });
-    return stamp;
+SettingsHistory& Site::settings() {
+    static_cast<void>(editable_path(settings_name));
+    if (const std::optional<Problem> fault = library()->fault) throw Error(*fault);
+    return settings_;
+}
+
+std::string Site::built_stamp() {
+    std::vector<Path> files{built_ / manifest_name};
+    attempt("", [&] {
+        for (const std::string& file : files_of(*manifest())) files.push_back(built_ / file);
+    });
+    return stamp_of(files);
 }
 
 std::string Site::source_stamp() const {
@@ -57,6 +81,7 @@ std::string Site::source_stamp() const {
 
 std::shared_ptr<const Manifest> Site::manifest() {
     const Path path = built_path(manifest_name);
+    if (!fs::exists(path)) return std::make_shared<const Manifest>();
     const Blob bytes = read_file(path);
     const std::string stamp = content_hash(bytes.view());
     const std::scoped_lock lock(mutex_);
@@ -66,8 +91,8 @@ std::shared_ptr<const Manifest> Site::manifest() {
     return manifest_.second;
 }
 
-Library Site::list_sources() const {
-    Library library;
+SiteLibrary Site::list_sources() const {
+    SiteLibrary library;
     if (source_.empty()) return library;
     // A lone model has its settings and its clips beside it.
     const Path fence = fs::is_directory(source_) ? source_ : fs::absolute(source_).parent_path();
@@ -77,8 +102,8 @@ Library Site::list_sources() const {
         return true;
     };
     if (strays(fence / settings_name)) return library;
-    const std::optional<Problem> error = attempt(source_.string(), [&] { library = find_sources(source_); });
-    if (error && error->rule != "no-assets") library.warnings.push_back(*error);
+    const std::optional<Problem> error = attempt(source_.string(), [&] { library = {find_sources(source_)}; });
+    if (error && error->rule != "no-assets") library.fault = error;
     std::erase_if(library.sources, [&](const Source& asset) {
         return strays(asset.model) || strays(asset.document) || strays(asset.animations);
     });
@@ -86,16 +111,20 @@ Library Site::list_sources() const {
     return library;
 }
 
-std::shared_ptr<const Library> Site::library() {
+std::shared_ptr<const SiteLibrary> Site::library() {
     const std::string stamp = source_stamp();
     const std::scoped_lock lock(mutex_);
-    if (!library_.second || stamp.empty() || library_.first != stamp)
-        library_ = {stamp, std::make_shared<const Library>(list_sources())};
-    return library_.second;
+    if (!library_ || stamp.empty() || library_->stamp != stamp) {
+        SiteLibrary listed = list_sources();
+        listed.stamp = stamp;
+        library_ = std::make_shared<const SiteLibrary>(std::move(listed));
+    }
+    return library_;
 }
 
 std::optional<Source> Site::find_asset(const std::string& id) {
-    const std::shared_ptr<const Library> all = library();
+    const std::shared_ptr<const SiteLibrary> all = library();
+    if (all->fault) throw Error(*all->fault);
     const auto found = std::ranges::find(all->sources, id, &Source::id);
     return found == all->sources.end() ? std::nullopt : std::optional(*found);
 }
@@ -104,6 +133,35 @@ Source Site::asset(const std::string& id) {
     if (std::optional<Source> found = find_asset(id)) return std::move(*found);
     throw Error({source_.string(), not_found_rule, "there is no source for " + json_string(id),
                  source_.empty() ? "run shipshape view again with --src" : reload_remedy});
+}
+
+std::string Site::key_of(const Source& asset) {
+    Hasher key;
+    key.add(source_stamp()).add(stamp_of({asset.model, asset.animations})).add(asset.settings.as_text);
+    return key.add(asset.id).hex();
+}
+
+std::shared_ptr<const OpenAsset> Site::open(const Source& asset) {
+    const auto make = [&] {
+        OpenAsset opened{open_source(asset)};
+        opened.master = prepare(asset, opened.files);
+        return opened;
+    };
+    // The stamp of a lone model leaves out the files that it names.
+    return fs::is_directory(source_) ? opened_.get(key_of(asset), make) : std::make_shared<const OpenAsset>(make());
+}
+
+std::shared_ptr<const BuiltAsset> Site::draft(const Source& asset) {
+    return drafts_.get(key_of(asset), [&] {
+        Recipe recipe =
+            choose_recipe(asset.settings,
+                          {.target = Target::web, .textures = Textures::webp, .tiers = {256}, .effort = Effort::fast});
+        recipe.rebake = Rebake::never;
+        recipe.sprite.reset();
+        recipe.tiers.front().max_bytes = 0;
+        BuildContext context{Cache(CacheBackend())};
+        return about_file(asset.model.string(), [&] { return run_stages(asset, open(asset)->files, recipe, context); });
+    });
 }
 
 Source Site::lod_as_source(const std::string& id, int tier) {
@@ -141,8 +199,9 @@ std::string Site::keep_trial(const std::string& id, const Cut& cut) {
 void Site::apply_trial(const std::string& key, Source& asset) {
     const std::scoped_lock lock(mutex_);
     const auto trial = trials_.find(key);
-    if (trial != trials_.end() && trial->second.first == asset.id)
-        asset.settings.cuts[trial->second.second.asked.name] = trial->second.second;
+    if (trial == trials_.end() || trial->second.first != asset.id) return;
+    asset.settings.cuts[trial->second.second.asked.name] = trial->second.second;
+    asset.settings.as_text += key;
 }
 
 }  // namespace shipshape

@@ -64,7 +64,7 @@ std::optional<Problem> objection_to(const HttpRequest& request, const std::strin
 
 class Viewer {
 public:
-    explicit Viewer(const ViewOptions& options) : site_(options.built, options.source) {}
+    explicit Viewer(const ViewOptions& options) : site_(options) {}
 
     void serve(const ViewOptions& options) {
         const int port = options.port.value_or(usual_port);
@@ -81,6 +81,7 @@ public:
             throw Error({"", "port-taken", fmt::format("port {} is in use, or is not open to you", port),
                          "name another with --port, or leave that out"});
         }
+        if (site_.builder() != nullptr) site_.builder()->start();
         if (options.on_ready) options.on_ready(fmt::format("http://{}:{}/", loopback, listener->port));
         std::mutex mutex;
         std::unique_lock lock(mutex);
@@ -125,15 +126,23 @@ private:
     std::mutex writing_;
     Routes reads_{{"/api/status", [this](Site&, const ApiRequest&) { return status(); }},
                   {"/api/sources", routes::sources},
+                  {"/api/clip-files", routes::clip_files},
+                  {"/api/settings", routes::show_settings},
+                  {"/api/anchor", routes::socket_anchor},
                   {"/api/verdict", routes::verdict},
                   {"/api/inspect", routes::inspection},
                   {"/api/picture", routes::picture},
                   {"/api/package", routes::show_package},
                   {"/api/play", routes::read_play},
                   {"/out/", routes::built_file},
+                  {"/draft/", routes::draft_file},
                   {"/source/", routes::source_file},
                   {"/", routes::page_file}};
     Routes writes_{{"/api/cut", routes::cut},
+                   {"/api/drop", routes::drop},
+                   {"/api/settings", routes::change_settings},
+                   {"/api/settings/undo", routes::undo_settings},
+                   {"/api/settings/redo", routes::redo_settings},
                    {"/api/package/import", routes::import_model},
                    {"/api/package/part", routes::edit_part},
                    {"/api/package/undo", routes::undo},

@@ -217,6 +217,9 @@ std::optional<SpriteSet> bake_sprite(const Model& model, const Unit& unit, const
     SpriteSet set{{.is_smooth = true,
                    .baked = BakedScale{setup.cameras[0].pixels_per_m, height_m > 0 ? height_m : unit.size_m,
                                        look.elevation_deg}}};
+    constexpr double wading_share = 0.25;
+    set.sprite.waterline = -static_cast<int>(
+        std::lround(wading_share * height_m * setup.cameras[0].pixels_per_m * std::cos(radians(look.elevation_deg))));
     for (const Material& material : model.materials) {
         if (!material.team_brightness || setup.mask_scene) continue;
         set.sprite.team_brightness = *material.team_brightness;

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "contract/blow.h"
 #include "contract/gait.h"
 #include "contract/hubs.h"
 #include "formats/sidecar_vehicle.h"
@@ -68,23 +69,6 @@ std::vector<Mover> movers_in(const std::string& state, const Model& model, const
         }
     }
     return movers;
-}
-
-/// The frame in which the weapon, or else the hand, or else anything, is furthest forward.
-std::size_t frame_of_blow(const Model& model, const Unit& unit, const StateFrames& take) {
-    int tip = -1;
-    for (const char* name : {"hand_r", "weapon_tip"}) {
-        const auto socket = std::ranges::find(unit.sockets, name, &Socket::name);
-        if (socket != unit.sockets.end() && socket->node >= 0) tip = socket->node;
-    }
-    std::vector<double> reach_m;
-    for (const WorldPose& world_pose : take.world_poses) {
-        Box bounds = tip < 0 ? Box() : Box(world_pose.world[tip].translation().eval());
-        for (int node = 0; tip < 0 && node < std::ssize(model.nodes); ++node)
-            bounds.extend(node_bounds(model, world_pose, node));
-        reach_m.push_back(bounds.max().z());
-    }
-    return std::ranges::max_element(reach_m) - reach_m.begin();
 }
 
 const Clip* clip_for(const std::string& state, const Model& model, const Unit& unit) {
@@ -155,8 +139,8 @@ std::optional<StateFrames> plan_take(const std::string& state, const Model& mode
     }
 
     if (state == "attack") {
-        const std::size_t frame =
-            own == nullptr ? std::ranges::max_element(blows) - blows.begin() : frame_of_blow(model, unit, take);
+        const std::size_t frame = own == nullptr ? std::ranges::max_element(blows) - blows.begin()
+                                                 : pose_of_blow(take.world_poses, unit.sockets);
         take.hit_tick = std::reduce(take.ticks.begin(), take.ticks.begin() + frame);
     }
     if (is_gait(state) && own != nullptr) take.speed_m_s = ground_speed(model, *own);

@@ -206,6 +206,16 @@ describe('in a kit', () => {
     expect(unit.sprite!.mode).toBe('idle');
   });
 
+  it('a sprite’s hit event comes at the end of a wind-up', async () => {
+    const { game, show } = await start([{ id: 'unit', spriteKey: 'slinger' }]);
+    const unit = await show('unit');
+    unit.strike({ windUp: 0.2 });
+    game.run(0.15);
+    expect(unit.sprite!.takeEvents()).toEqual([]);
+    game.run(0.07);
+    expect(unit.sprite!.takeEvents()).toEqual([{ name: 'hit', tick: 30 }]);
+  });
+
   it("a sprite walks at the unit's pace", async () => {
     const { game, show } = await start([{ id: 'unit', spriteKey: 'slinger' }]);
     const unit = await show('unit');

@@ -72,6 +72,31 @@ describe('the nine states', () => {
     expect(min.y).toBeLessThan(0.2 * standing.max.y);
   });
 
+  it.for([0.1, 0.3, 1.5])('a strike with a wind-up of %s s lands then, and is over in its time', async (windUp) => {
+    const [game, unit] = await champion();
+    const reach = () => unit.socketPosition('weapon_tip').z;
+    unit.strike();
+    const reaches: number[] = [];
+    game.run(0.9, () => reaches.push(reach()));
+    const [least, most] = [Math.min(...reaches), Math.max(...reaches)];
+
+    unit.strike({ windUp, duration: windUp + 0.1 });
+    game.run(windUp, () => unit.setState('idle'));
+    expect(reach()).toBeGreaterThan(most - 0.1 * (most - least));
+    game.run(0.1 + frame_s);
+    expect(unit.clip!.time).toBeCloseTo(0.9);
+    unit.setState('idle');
+    expect(unit.state).toBe('idle');
+  });
+
+  it('one long step ends in the same idle, at the same moment, as many short ones', async () => {
+    const [[game, unit], [other, twin]] = [await champion(), await champion()];
+    game.run(11);
+    other.step(11);
+    expect(unit.clip!.time).toBeGreaterThan(0);
+    expect(twin.clip).toEqual({ name: unit.clip!.name, time: expect.closeTo(unit.clip!.time) as number });
+  });
+
   it('a unit that cannot hop never does', async () => {
     const [game, unit] = await Game.with({ modelId: 'champion', canHop: false });
     game.run(0.3, () => unit.setState('hop'));

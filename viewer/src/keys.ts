@@ -19,11 +19,31 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
   return `${ctrlKey || metaKey ? 'Ctrl+' : ''}${shiftKey && !isSymbol ? 'Shift+' : ''}${name}`;
 }
 
+/** The control that has the focus only because it was clicked. */
+let clicked: EventTarget | undefined;
+
+/** Space presses a control that Tab has led to. After a click, it is the page's again. */
+export function followFocus(): void {
+  let isPointing = false;
+  addEventListener('keydown', () => (isPointing = false), true);
+  addEventListener('pointerdown', () => (isPointing = true), true);
+  addEventListener('pointerup', () => (clicked = document.activeElement ?? undefined), true);
+  addEventListener('focusin', ({ target }) => {
+    const key = (element: unknown) => (element as HTMLElement | undefined)?.dataset?.key;
+    // A control that is made again takes the focus from the one that it replaces.
+    const isSuccessor = key(target) !== undefined && key(target) === key(clicked) && !(clicked as Node).isConnected;
+    clicked = isPointing || isSuccessor ? target! : undefined;
+  });
+}
+
 function belongsTo(target: EventTarget | null, name: string): boolean {
   if (!(target instanceof Element)) return false;
   if (target.matches('textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file])')) return true;
   if (/(Arrow\w+|Home|End|Page\w+)$/.test(name)) return target.matches('select, [type=range], [type=radio]');
-  return (name === 'Enter' || name === 'Space') && target.matches('a, button, input, select, summary');
+  // A dropdown goes to the option that is typed.
+  if (/^(Shift\+)?[\p{L}\p{N}._-]$/u.test(name)) return target.matches('select');
+  if (name === 'Space') return target !== clicked && target.matches('button, input:not([type=range]), select, summary');
+  return name === 'Enter' && target.matches('a, button, input, select, summary');
 }
 
 export function dispatchKey(event: KeyboardEvent, shortcuts: Shortcut[]): void {
@@ -32,6 +52,8 @@ export function dispatchKey(event: KeyboardEvent, shortcuts: Shortcut[]): void {
   const shortcut = shortcuts.find((each) => each.run !== undefined && each.keys.includes(name));
   if (!shortcut || (!shortcut.whileTyping && belongsTo(event.target, name))) return;
   event.preventDefault();
+  // Some browsers press a button as Space comes up, whatever became of its going down.
+  if (name === 'Space') addEventListener('keyup', (up) => up.preventDefault(), { once: true });
   shortcut.run?.(shortcut.keys.indexOf(name));
 }
 

@@ -4,13 +4,15 @@ import './style.css';
 import { assetPage } from './asset/page.ts';
 import { cardsPage } from './cards/page.ts';
 import { button, el, emptyState, fill } from './dom.ts';
+import { acceptDrops, addDownloads } from './drop.ts';
 import { galleryPage } from './gallery/page.ts';
-import { dispatchKey, listShortcuts, type Shortcut } from './keys.ts';
+import { dispatchKey, followFocus, listShortcuts, type Shortcut } from './keys.ts';
 import type { Context, MountedPage, Page } from './page.ts';
 import { playtestPage } from './playtest/page.ts';
 import { errorBox } from './problems.ts';
 import { routeOf } from './routes.ts';
-import { type Link, Watch } from './watch.ts';
+import { StatusBar } from './status-bar.ts';
+import { Watch } from './watch.ts';
 
 const pages = new Map<string, Page>([
   ['', galleryPage],
@@ -24,9 +26,7 @@ const tabs = [
   el('a', { href: '#/sprites' }, 'Sprites'),
   el('a', { href: '#/playtest' }, 'Playtest'),
 ];
-const folders = el('div', { class: 'folders' });
-const lamp = el('span', { class: 'badge' });
-const notice = el('div', { class: 'notice', role: 'alert', hidden: true });
+const statusBar = new StatusBar();
 let root = el('main');
 let route = routeOf(location.hash);
 let mounted: MountedPage | undefined;
@@ -37,9 +37,9 @@ const shellShortcuts: Shortcut[] = [
 ];
 const shortcuts = () => [...(mounted?.shortcuts ?? []), ...shellShortcuts];
 
-const watch = new Watch({
+const watch: Watch = new Watch({
   changed: (change) => (mounted ? mounted.update(context(), change) : mount()),
-  linked: showLink,
+  polled: (link) => statusBar.show(link, watch.latest?.status),
 });
 
 const context = (): Context => ({
@@ -64,36 +64,20 @@ function mount(): void {
   document.title = mounted ? `${mounted.title} · Shipshape` : 'Shipshape';
 }
 
-function showLink(link: Link): void {
-  const { src, out = '' } = watch.latest?.status ?? {};
-  const path = (text: string) => el('span', { title: text }, el('bdi', {}, text));
-  fill(folders, src !== undefined && [path(src), '→'], path(out));
-  lamp.className = `badge ${link === 'live' ? 'good' : 'bad'}`;
-  lamp.textContent = link === 'live' ? 'Live' : 'Offline';
-  notice.hidden = link === 'live';
-  fill(
-    notice,
-    link === 'gone' && 'The server has stopped. Nothing here is updated or saved until you run shipshape view again.',
-    link === 'restarted' && [
-      'The server was restarted, and may be showing other folders. This page can no longer save.',
-      button('Reload', () => location.reload()),
-    ],
-  );
-}
-
 document.body.append(
   el(
     'header',
     { class: 'top' },
     el('span', { class: 'brand' }, 'Shipshape'),
     el('nav', { 'aria-label': 'Pages' }, tabs),
-    folders,
-    lamp,
+    statusBar.parts,
     button('?', () => listShortcuts(shortcuts()), { class: 'quiet', 'aria-label': 'Keys', title: 'Keys (?)' }),
   ),
-  notice,
+  statusBar.notice,
   root,
 );
 addEventListener('hashchange', mount);
 addEventListener('keydown', (event) => dispatchKey(event, shortcuts()));
+followFocus();
+acceptDrops(document.body, 'Drop a download to add it to the sources', (files) => void addDownloads(files, context()));
 watch.start();

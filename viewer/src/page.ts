@@ -13,7 +13,7 @@ export interface Context {
 }
 
 export interface Change {
-  /** A build has finished. */
+  /** A build has finished, or a built file has come or gone. */
   built: boolean;
   sources: boolean;
 }

@@ -1,8 +1,11 @@
 // Shows what went wrong, always with the way out.
-import { button, el } from './dom.ts';
+import { button, type Child, el } from './dom.ts';
 import { type Problem, Refusal } from './server.ts';
 
 export type Tone = 'bad' | 'warn';
+
+/** One of the page's own. */
+export const refusal = (message: string, remedy: string) => new Refusal([{ file: '', rule: '', message, remedy }]);
 
 export function problemsOf(error: unknown): Problem[] {
   if (error instanceof Refusal) return error.problems;
@@ -12,7 +15,8 @@ export function problemsOf(error: unknown): Problem[] {
   return [{ file: '', rule: '', message: 'The server did not answer.', remedy: 'run shipshape view again' }];
 }
 
-export const problemList = (problems: Problem[], tone: Tone = 'bad') =>
+/** `fixOf` gives a problem its button, if it has one. */
+export const problemList = (problems: Problem[], tone: Tone = 'bad', fixOf?: (problem: Problem) => Child) =>
   el(
     'ul',
     { class: 'problems' },
@@ -20,9 +24,10 @@ export const problemList = (problems: Problem[], tone: Tone = 'bad') =>
       el(
         'li',
         { class: tone, 'data-rule': rule },
-        (rule || file) && el('header', {}, el('b', {}, rule), el('span', { title: file }, file.split('/').at(-1))),
+        (rule || file) && el('header', {}, el('b', {}, rule), el('span', { title: file }, file.split(/[/\\]/).at(-1))),
         el('p', {}, message),
         remedy && el('p', { class: 'remedy' }, el('b', {}, 'Fix: '), remedy),
+        fixOf?.({ file, rule, message, remedy }),
       ),
     ),
   );

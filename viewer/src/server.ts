@@ -3,6 +3,7 @@
 //   /out/...                  the built folder, so /out/manifest.json is for `Kit.load`
 //   /source/manifest.json     with --src: the sources as they now are (fixed, cut, edited and placed, but not
 //                             optimised), as a release of one LOD each, with the node indices of the built LODs
+//   /draft/manifest.json?id=  one LOD of that source, made in a hurry
 import type { Sidecar, Triple } from '../../runtime/three/src/formats.ts';
 import { parseExactly } from './exact-json.ts';
 
@@ -29,17 +30,23 @@ export interface Status {
   /** As the user named them. */
   out: string;
   src?: string;
+  /** The same for two runs that show the same folders. */
+  folders: string;
+  /** What stops the sources from being listed, such as a mistake in the settings. */
+  faults: Problem[];
+  /** With --watch. The errors are of the sources as they now are. */
+  build?: { busy: boolean; done: number; total: number; errors: Problem[] };
   /** The source is a folder of assets, and so can be edited. */
   editable: boolean;
   /** The command that keeps the built folder fresh, for a shell. */
   buildCommand?: string;
-  /** Each changes when a build finishes, or when a source does. */
+  /** Each changes when a file of that folder does. */
   outStamp: string;
   srcStamp: string;
 }
 
 export interface Sources {
-  assets: { id: string; kind: 'model' | 'package' | 'scene' }[];
+  assets: { id: string; path: string; kind: 'model' | 'package' | 'scene' }[];
   problems: Problem[];
 }
 
@@ -57,6 +64,44 @@ export interface Inspection extends Sidecar {
   fits: { name: string; node: number; hub: Triple; shaft: Triple; radius: number; offHub: number; tilt: number }[];
   unsettledClips: { name: string; reason: string; setting: string }[];
   warnings: Problem[];
+}
+
+export interface Landing {
+  ids: string[];
+  errors: Problem[];
+  warnings: Problem[];
+}
+
+/** A file, and its path from where the drop began. */
+export interface DroppedFile {
+  path: string;
+  file: File;
+}
+
+/** Without a value, it removes that setting. */
+export interface SettingChange {
+  path: string[];
+  value?: unknown;
+}
+
+/** All points and directions are in the model space of /source, at rest. */
+export interface SettingsView {
+  /** Its entry in `shipshape.json`, and what the top level and the globs say of it. */
+  own: Record<string, unknown>;
+  shared: Record<string, unknown>;
+  version: string;
+  undo: string[];
+  redo: string[];
+  /** Absent when it cannot be opened. */
+  model?: {
+    /** From the source's own coordinates, by columns. */
+    placement: number[];
+    /** The source's six axes, and the values that would make each its top or its front. */
+    sides: { direction: Triple; up: string; faces?: string }[];
+    clips: { key: string; name: string; state: string }[];
+    /** Of a statue. They have places once it is rigged. */
+    joints?: { name: string; at?: Triple }[];
+  };
 }
 
 export interface CutRequest {
@@ -124,10 +169,10 @@ export interface SavedPlay {
   stamp: string;
 }
 
-let token: string | undefined;
+let run: Pick<Status, 'token' | 'folders'> | undefined;
 
 async function ask<T>(route: string, query: Record<string, string> = {}, body?: BodyInit): Promise<T> {
-  const init = body === undefined ? {} : { method: 'POST', body, headers: { 'shipshape-token': token ?? '' } };
+  const init = body === undefined ? {} : { method: 'POST', body, headers: { 'shipshape-token': run?.token ?? '' } };
   const response = await fetch(`/api/${route}?${new URLSearchParams(query)}`, init);
   const answer = parseExactly(await response.text()) as T & { errors: Problem[] };
   if (!response.ok) throw new Refusal(answer.errors);
@@ -140,8 +185,8 @@ const send = <T>(route: string, body: object) => ask<T>(route, {}, JSON.stringif
 export const server = {
   async status(): Promise<Status> {
     const status = await ask<Status>('status');
-    // Only the first counts, so that a page left open cannot write to the folders of a later run.
-    token ??= status.token;
+    // A page left open must not write to the other folders of a later run.
+    if (status.folders === (run ?? status).folders) run = status;
     return status;
   },
   sources: () => ask<Sources>('sources'),
@@ -150,6 +195,22 @@ export const server = {
   inspect: (id: string) => ask<Inspection>('inspect', { id }),
   /** A PNG of the whole asset, 256 pixels square. `stamp` lets the browser keep it. */
   pictureUrl: (id: string, stamp: string) => `/api/picture?${new URLSearchParams({ id, stamp })}`,
+
+  clipFiles: () => ask<{ path: string; bytes: number }[]>('clip-files'),
+
+  drop(files: DroppedFile[]): Promise<Landing> {
+    const list = JSON.stringify(files.map(({ path, file }) => ({ path, size: file.size })));
+    return ask<Landing>('drop', {}, new Blob([list, '\n', ...files.map(({ file }) => file)]));
+  },
+
+  settings: (id: string) => ask<SettingsView>('settings', { id }),
+  /** The id '' is the top level. It is refused if that entry has changed since `version`, or the asset would break. */
+  changeSettings: (id: string, label: string, changes: SettingChange[], version?: string) =>
+    send<{ step: string }>('settings', { id, label, changes, version }),
+  travelSettings: (id: string, way: 'undo' | 'redo', version?: string) =>
+    send<{ step: string }>(`settings/${way}`, { id, version }),
+  /** What a socket at that point should follow, and where that is. */
+  anchor: (id: string, at: Triple) => ask<{ bone?: string; origin: Triple }>('anchor', { id, at: JSON.stringify(at) }),
 
   /** For a `model`. */
   cut: (request: CutRequest) => send<Cut>('cut', request),

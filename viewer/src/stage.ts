@@ -1,14 +1,16 @@
 import { Color, DirectionalLight, HemisphereLight, NeutralToneMapping, Scene, WebGLRenderer } from 'three';
 
-import { el } from './dom.ts';
+import { button, el } from './dom.ts';
 
 /** A tab that comes back from the background must not jump ahead. */
 const longestStep_s = 0.1;
 
+const lostText = 'The browser has taken the graphics away. They come back by themselves, or with a reload.';
+
 export const backdrop = 0x1a2029;
 
-/** Lit from above, the front left and behind, with no environment map, which is slow to make in software. */
-export function litScene(): Scene {
+/** Lit from above, the front left and behind. */
+function litScene(): Scene {
   const scene = new Scene();
   const [key, rim] = [new DirectionalLight(0xfff3e0, 2.4), new DirectionalLight(0xbcd4ff, 1)];
   key.position.set(2, 4, 3);
@@ -40,7 +42,17 @@ export class Stage {
     host.prepend(this.canvas);
     this.#observer = new ResizeObserver(() => this.invalidate());
     this.#observer.observe(host);
-    this.canvas.addEventListener('webglcontextrestored', () => this.invalidate());
+    const lost = el(
+      'p',
+      { class: 'notice lost', role: 'alert' },
+      lostText,
+      button('Reload', () => location.reload()),
+    );
+    this.canvas.addEventListener('webglcontextlost', () => this.#isDisposed || host.append(lost));
+    this.canvas.addEventListener('webglcontextrestored', () => {
+      lost.remove();
+      this.invalidate();
+    });
   }
 
   /** Asks for a frame. */

@@ -3,11 +3,13 @@ import type { Verdict } from './server.ts';
 
 const looks: Record<Verdict['verdict'], [caption: string, tone: string, meaning: string]> = {
   passed: ['Passed', 'good', 'Every LOD keeps what a game reads from the source.'],
-  failed: ['Failed', 'bad', 'What was built is not fit to ship.'],
-  stale: ['Stale', 'warn', 'The source has changed since it was built.'],
+  failed: ['Failed', 'bad', 'It cannot be built, or what was built is not fit to ship.'],
+  stale: ['Stale', 'warn', 'Its source or its settings have changed since it was built.'],
   unbuilt: ['Not built', '', 'It has a source, and nothing has been built from that.'],
   intact: ['Intact', 'good', 'Its files have their hashes. There is no source to compare them with.'],
 };
+
+export const verdictCaptions = Object.entries(looks).map(([verdict, [caption]]) => ({ verdict, caption }));
 
 export const meaningOf = ({ verdict }: Verdict) => looks[verdict][2];
 

@@ -4,11 +4,12 @@ import { server, type Status } from './server.ts';
 
 const interval_ms = 500;
 
-export type Link = 'live' | 'gone' | 'restarted';
+export type Link = 'live' | 'gone' | 'elsewhere';
 
 interface Listener {
   changed(change: Change): void;
-  linked(link: Link): void;
+  /** After every answer, and every failure to get one. */
+  polled(link: Link): void;
 }
 
 /** Asks the server whether a build has finished or a source has changed. */
@@ -35,10 +36,12 @@ export class Watch {
     const before = this.latest;
     const status = await server.status().catch(() => undefined);
     if (!status) return this.#setLink('gone');
-    if (before && status.token !== before.status.token) return this.#setLink('restarted');
+    if (before && status.folders !== before.status.folders) return this.#setLink('elsewhere');
+    // What failed while the server was away is to be tried again.
+    const isBack = this.#link !== 'live' || status.token !== before?.status.token;
     const change = {
-      built: status.outStamp !== before?.status.outStamp,
-      sources: status.srcStamp !== before?.status.srcStamp,
+      built: isBack || status.outStamp !== before?.status.outStamp,
+      sources: isBack || status.srcStamp !== before?.status.srcStamp,
     };
     const release = change.built ? await readRelease().catch(() => undefined) : before?.release;
     if (!release) return this.#setLink('gone');
@@ -48,6 +51,6 @@ export class Watch {
   }
 
   #setLink(link: Link): void {
-    if (link !== this.#link) this.#listener.linked((this.#link = link));
+    this.#listener.polled((this.#link = link));
   }
 }

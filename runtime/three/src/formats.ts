@@ -43,6 +43,8 @@ export interface ClipEntry {
   file: 'model' | 'animations';
   duration: number;
   speed?: number;
+  /** Of an attack: the seconds into it at which its blow lands. */
+  hit?: number;
 }
 
 export interface Sector {

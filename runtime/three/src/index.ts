@@ -11,4 +11,5 @@ export { SpriteLayer } from './sprites/layer.ts';
 export type { SpriteMoment } from './sprites/pose.ts';
 export type { Rig, RigPiece, SpriteFrame } from './sprites/rig.ts';
 export type { RigFactory, SpriteUnit } from './sprites/unit.ts';
+export type { StrikeOptions } from './strike.ts';
 export type { Unit, UnitEventMap } from './unit.ts';

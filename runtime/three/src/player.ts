@@ -76,17 +76,20 @@ export class Player {
     const entry = now.clip?.entry;
     if (entry?.speed) now.rate = pace > 0 ? pace / entry.speed : 1;
     if (this.#before || (entry && (now.repeats || now.time < entry.duration))) this.isStale = true;
+    const beyond_s = entry ? now.time + seconds - entry.duration : 0;
     advance(now, seconds);
     if (this.#before) {
       advance(this.#before, seconds);
       this.#faded_s += seconds;
       if (this.#faded_s >= this.#fade_s) this.#before = undefined;
     }
-    if (this.#state === 'idle' && entry && !now.repeats && now.time >= entry.duration)
-      this.#start(
-        this.#clips.pools.idle!.filter((clip) => clip !== now.clip),
-        true,
-      );
+    if (this.#state === 'idle' && entry && !now.repeats && now.time >= entry.duration) this.#idleOn(beyond_s);
+  }
+
+  /** Jumps within the clip that is playing. */
+  seek(time: number): void {
+    this.isStale ||= time !== this.#now.time;
+    this.#now.time = time;
   }
 
   pose(puppet: { write(pose: Float32Array, channels: Channel[]): void }): void {
@@ -115,6 +118,21 @@ export class Player {
       if (path === 'rotation') slerp(pose, offset, before.pose, offset, now.pose, offset, share);
     }
     return pose;
+  }
+
+  /** Through as many idles as fit in that time, so that one long step ends where many short ones would. */
+  #idleOn(seconds: number): void {
+    let duration = 0;
+    do {
+      seconds -= duration;
+      const last = this.clip;
+      this.#start(
+        this.#clips.pools.idle!.filter((clip) => clip !== last),
+        seconds < this.#fade_s,
+      );
+      ({ duration } = this.clip!.entry);
+    } while (duration > 0 && seconds >= duration);
+    this.#now.time = Math.min(Math.max(seconds, 0), duration);
   }
 
   #start(pool: Clip[], fades: boolean): void {

@@ -7,9 +7,11 @@ import { Trail } from './trail.ts';
 /** How long a state that plays once lasts when it has no clip. */
 export const plainAction_s = 0.7;
 
+export const plainBlow = { hit_s: 0.12, length_s: plainAction_s };
+
 /** A quick rise to 1, and a slower return. */
 export const blowAt = (time_s: number) =>
-  MathUtils.smoothstep(time_s, 0, 0.12) - MathUtils.smoothstep(time_s, 0.2, plainAction_s);
+  MathUtils.smoothstep(time_s, 0, plainBlow.hit_s) - MathUtils.smoothstep(time_s, 0.2, plainAction_s);
 
 export interface Moment {
   state: State;

@@ -5,7 +5,8 @@ import type { State } from './formats.ts';
 import { spriteIndex } from './sprites/art.ts';
 import { ticksPerSecond } from './sprites/format.ts';
 import { poseIn } from './sprites/layout.ts';
-import type { SpriteUnit } from './sprites/unit.ts';
+import { aloft, type SpriteUnit } from './sprites/unit.ts';
+import { type AttackTiming, usualHitShare } from './strike.ts';
 
 const upward = new Vector3(0, 1, 0);
 
@@ -30,6 +31,14 @@ export class SpritePlayer {
   secondsOf(state: State): number | undefined {
     const timing = this.sprite.art.timing(state, this.sprite.inWater);
     return timing && timing.ticks / ticksPerSecond;
+  }
+
+  /** Of the mode that is playing, if it has an animation. */
+  get attackTiming(): AttackTiming | undefined {
+    const timing = this.sprite.art.timing(this.sprite.mode, this.sprite.inWater);
+    if (!timing || this.sprite.mode === 'idle') return undefined;
+    const hit = timing.events.find(({ name }) => name === 'hit' || name === 'release')?.tick;
+    return { hit_s: (hit ?? usualHitShare * timing.ticks) / ticksPerSecond, length_s: timing.ticks / ticksPerSecond };
   }
 
   /** Without a mode for it, it idles; but it dies standing still, and is tipped over. */
@@ -62,6 +71,7 @@ export class SpritePlayer {
     sprite.position.copy(motion.position).multiplyScalar(isDead || sunk > 0 ? 0 : 1);
     sprite.tilt = isDead && this.secondsOf('death') === undefined ? -MathUtils.radToDeg(motion.rotation.z) : 0;
     sprite.sunk = sunk;
+    sprite[aloft] = this.#state === 'hop' ? sprite.position.y / sprite.pixelScale : 0;
   }
 
   /** Puts `target` at a grip of the present frame, in the unit's frame, if there is one. No camera has a say in it. */

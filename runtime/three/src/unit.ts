@@ -13,7 +13,7 @@ import {
 
 import type { Asset } from './asset.ts';
 import { Body } from './body.ts';
-import { blowAt, ProceduralMotion, plainAction_s } from './procedural-motion.ts';
+import { blowAt, ProceduralMotion, plainAction_s, plainBlow } from './procedural-motion.ts';
 import type { Crowd } from './crowd/crowd.ts';
 import type { Definition } from './definitions.ts';
 import { messageOf } from './downloads.ts';
@@ -29,6 +29,7 @@ import { Socket } from './sockets.ts';
 import { ticksPerSecond } from './sprites/format.ts';
 import type { SpriteUnit } from './sprites/unit.ts';
 import { SpritePlayer } from './sprite-player.ts';
+import { FittedStrike, type StrikeOptions, usualHitShare } from './strike.ts';
 import { noTeam } from './team.ts';
 import type { View } from './view.ts';
 
@@ -116,6 +117,7 @@ export class Unit extends Group<UnitEventMap> {
   #asked: State = 'idle';
   #state: State = 'idle';
   #stateTime = 0;
+  #strike?: StrikeOptions;
   #measuredSpeed = 0;
   #rotorShare = 1;
   #sunk = 0;
@@ -239,9 +241,10 @@ export class Unit extends Group<UnitEventMap> {
     if (state !== this.#state && (isChange || this.#stateTime >= this.#actionLength())) this.#begin(state);
   }
 
-  /** Begins a new blow, even while it is attacking. */
-  strike(): void {
+  /** Begins a new blow, even while it is attacking. With `options`, it is played faster or slower to land on time. */
+  strike(options?: StrikeOptions): void {
     this.#begin('attack');
+    if (options && options.windUp >= 0) this.#strike = { ...options };
   }
 
   /** Plays a special once, and holds its end until the next `setState`. */
@@ -254,6 +257,7 @@ export class Unit extends Group<UnitEventMap> {
    * apart. Returns whether it has that clip; before it is ready, false.
    */
   playClip(name: string | null, nth = 0): boolean {
+    this.#strike = undefined;
     return this.#bodyFor('clip', () => this.playClip(name, nth))?.player.loop(name, nth) ?? false;
   }
 
@@ -399,13 +403,14 @@ export class Unit extends Group<UnitEventMap> {
         this.#debris !== undefined || (body?.player.has(clip) ?? this.#spritePlayer?.secondsOf(clip) !== undefined);
       this.#motion.advance(
         seconds,
-        { state, time_s: this.#stateTime, isShown, sunk: this.#sunk, isMoving: this.#measuredSpeed > 0 },
+        { state, time_s: this.#plainTime, isShown, sunk: this.#sunk, isMoving: this.#measuredSpeed > 0 },
         this.#bounds,
       );
       this.#isCarried = this.#motion.movesIn(state);
       this.#spritePlayer?.follow(this.#motion, this.#sunk);
     }
     this.#spritePlayer?.keepPace(this.#pace);
+    if (this.#strike && this.sprite) this.#retime(this.sprite, seconds);
     if (this.#fallback) this.#fallback.visible = this.#sunk < 1;
 
     const pixels = view.pixels(this[sphereOf].copy(this.#sphere).applyMatrix4(this.matrixWorld));
@@ -424,6 +429,20 @@ export class Unit extends Group<UnitEventMap> {
   /** In its own units a second. */
   get #pace(): number {
     return (this.speed ?? this.#measuredSpeed) / this.scale.y;
+  }
+
+  /** Undefined unless a strike has asked for it. */
+  get #fittedStrike(): FittedStrike | undefined {
+    if (!this.#strike) return undefined;
+    const player = this.#body?.player;
+    const entry = player?.has('attack') ? player.clip?.entry : undefined;
+    const timing = entry && { hit_s: entry.hit ?? usualHitShare * entry.duration, length_s: entry.duration };
+    return new FittedStrike(this.#strike, timing ?? this.#spritePlayer?.attackTiming ?? plainBlow);
+  }
+
+  /** Into the motion that stands in for a clip. */
+  get #plainTime(): number {
+    return this.#strike ? new FittedStrike(this.#strike, plainBlow).timeAt(this.#stateTime) : this.#stateTime;
   }
 
   /** The units that take its team and its shadows. */
@@ -456,6 +475,13 @@ export class Unit extends Group<UnitEventMap> {
     for (const follower of this.#followers) Object.assign(follower, { castShadow, receiveShadow });
   }
 
+  /** By its rate, since a jump would pass over its events. The next frame is taken to be as long as the last. */
+  #retime(sprite: SpriteUnit, seconds: number): void {
+    if (seconds === 0 || !this.#spritePlayer!.attackTiming) return;
+    const due_s = this.#fittedStrike!.timeAt(this.#stateTime + seconds);
+    sprite.rate = Math.max(due_s - sprite.tick / ticksPerSecond, 0) / seconds;
+  }
+
   #fit(body: Body, tier: number): void {
     if (body.fit(tier)) this.dispatchEvent({ type: 'lodchange', tier: body.tier });
   }
@@ -469,11 +495,12 @@ export class Unit extends Group<UnitEventMap> {
   #animate(body: Body, seconds: number, isPosed: boolean): void {
     const { player, machinery } = body;
     player.advance(seconds, this.#pace / body.scale.y);
+    if (this.#strike && player.has('attack')) player.seek(this.#fittedStrike!.timeAt(this.#stateTime));
     if (machinery.joints.length > 0) {
       this.#rotorShare = towards(this.#rotorShare, this.#state === 'death' ? 0 : 1, seconds / 2);
       if (travel.lengthSq() > 0)
         travel.applyMatrix4(toLocal.multiplyMatrices(this.matrix, body.matrix).setPosition(0, 0, 0).invert());
-      const blow = this.#state === 'attack' ? blowAt(this.#stateTime) : 0;
+      const blow = this.#state === 'attack' ? blowAt(this.#plainTime) : 0;
       machinery.advance(seconds, { travel, rotor_deg_s: this.#rotorShare * this.rotorSpeed, blow });
     }
     if (machinery.isAiming) body.pose();
@@ -498,6 +525,7 @@ export class Unit extends Group<UnitEventMap> {
 
   /** Of a blow or a special that the game has not asked for as a state. */
   #actionLength(): number {
+    if (this.#strike) return this.#fittedStrike!.length_s;
     const player = this.#body?.player;
     return player?.has(this.#state)
       ? player.clip!.entry.duration
@@ -507,6 +535,7 @@ export class Unit extends Group<UnitEventMap> {
   #begin(state: State): void {
     this.#state = state;
     this.#stateTime = 0;
+    this.#strike = undefined;
     this.#isCarried = true;
     this.#orders.delete('clip');
     this.#body?.player.play(state, true);

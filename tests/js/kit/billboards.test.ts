@@ -187,6 +187,11 @@ describe('a picture worked out by hand', () => {
     assert.deepEqual(await draw({ inWater: true }), inBoth('........ ........ ....Y... ...RY... ........'));
   });
 
+  it('comes out of the water as it jumps', async () => {
+    const jumping = await draw({ inWater: true, mode: 'lunge', tick: 3 });
+    assert.deepEqual(jumping, inBoth('........ ......Y. .....RY. .....RB. ........'));
+  });
+
   it('holds a turned prop between its tiles, mirrored with them, until it is released', async () => {
     assert.deepEqual(await draw({ mode: 'toss', tick: 3 }), inBoth('........ ....Y... ...WYC.. ...RB... ........'));
     assert.deepEqual(await draw({ mode: 'toss', facing: 0 }), inBoth('........ ...Y.... ..CYW... ...BR... ........'));

@@ -86,7 +86,15 @@ test('a machine with KTX2 textures stands beside its source, with its hubs, sock
       shown,
     );
 
-    for (const key of ['a', 's', 'ArrowLeft', 'ArrowLeft', '+']) await page.keyboard.press(key);
+    await page.keyboard.press('w');
+    assertBothChanged(await picturesOf(page), first);
+    for (const key of ['w', 'd']) await page.keyboard.press(key);
+    const [source, heat] = await picturesOf(page);
+    const hot = pixelsWhere(heat, (red, green, blue) => red > 200 && blue < 100).length;
+    assert.ok(difference(source, first[0]) === 0 && teal(heat) < 0.5 * teal(first[1]), `${teal(heat)} are teal`);
+    assert.ok(hot >= difference(first[0], first[1]) / 2 && hot > 0 && hot < teal(first[0]), `${hot} are hot`);
+
+    for (const key of ['d', 'a', 's', 'ArrowLeft', 'ArrowLeft', '+']) await page.keyboard.press(key);
     assertBothChanged(await picturesOf(page), first);
     assert.equal(await page.locator('.overlay > *').count(), 0);
     for (const key of ['f', ']']) await page.keyboard.press(key);

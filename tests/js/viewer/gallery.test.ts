@@ -153,12 +153,13 @@ test('an empty library says what to do, and a server that stops or restarts is n
     await own.stop();
     await page.getByRole('alert').getByText('The server has stopped').waitFor();
     cpSync(join(examplesFolder, 'gyrocopter.glb'), join(folders.src, 'later.glb'));
-    own = await startSite(folders, Number(new URL(own.origin).port));
+    own = await startSite({ ...folders, out: yard.out }, Number(new URL(own.origin).port));
     await page.getByRole('alert').getByText('The server was restarted').waitFor();
     await press(page, 'Reload');
+    await page.getByRole('searchbox').fill('later');
     assert.equal(await verdictOf(page, 'later'), 'unbuilt');
     assert.equal(await page.getByRole('alert').count(), 0);
     rmSync(join(folders.src, 'later.glb'));
-    await page.getByText('No assets yet').waitFor();
+    await cardOf(page, 'later').waitFor({ state: 'detached' });
   }).finally(() => own.stop());
 });

@@ -180,6 +180,17 @@ test('no id or link writes outside the two folders', async () => {
   }
 });
 
+test('no dropped file lands outside the sources, or without them', async () => {
+  const dropOf = (path: string) =>
+    Buffer.concat([Buffer.from(`${JSON.stringify([{ path, size: cottage.length }])}\n`), cottage]);
+  for (const path of ['../outside/new.glb', join(outside, 'new.glb'), 'a/../../../new.glb'])
+    await assertRefused([403], site, '/api/drop', await ownHeaders(site), dropOf(path));
+  await assertRefused([400], site, '/api/drop', await ownHeaders(site), dropOf('new.glb').subarray(0, 100));
+  await assertRefused([403], readOnly, '/api/drop', await ownHeaders(readOnly), dropOf('new.glb'));
+  const change = JSON.stringify({ id: 'machine', label: '', changes: [{ path: ['height'], value: 2 }] });
+  await assertRefused([403], readOnly, '/api/settings', await ownHeaders(readOnly), change);
+});
+
 test('nothing in the built folder is served as a page or a script', async () => {
   await assertRefused([404], site, '/out/page.html');
   for (const ending of ['html', 'svg', 'js']) {

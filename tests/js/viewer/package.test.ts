@@ -213,7 +213,12 @@ test('a part stays where its handles drag it, under a parent that is turned and 
       // The lamp's origin is now at 7, 0, 0, and the world's X is its parent's Z.
       await page.mouse.move(...(await pointerAt(page, edited, [8.5, 0, 0])));
       await page.mouse.down();
-      await page.mouse.move(...(await pointerAt(page, edited, [6.5, 0, 0])), { steps: 2 });
+      await page.mouse.move(...(await pointerAt(page, edited, [7.5, 0, 0])));
+      // A save and a build land in the middle of the drag.
+      command(folders, 'lamp', '--name', 'lantern');
+      build(folders);
+      await page.getByRole('treeitem', { name: 'lantern' }).waitFor();
+      await page.mouse.move(...(await pointerAt(page, edited, [6.5, 0, 0])));
       await Promise.all([page.waitForResponse('**/source/town/cottage.glb'), page.mouse.up()]);
       const move = (partOf(folders, 'lamp').move as number[]).map((metres) => Math.round(metres * 10) / 10 + 0);
       assert.deepEqual(move, [0, 0, -1]);
@@ -239,6 +244,16 @@ test('a part stays where its handles drag it, under a parent that is turned and 
   );
 });
 
+test('an add row keeps its text while another part is selected, and a scale of 0 advises no undo', () =>
+  editing(assetHash('town/cottage'), async (page) => {
+    await page.getByRole('treeitem', { name: 'lamp' }).click();
+    await box(page, 'Name of a new field').fill('glow');
+    for (const name of ['yard', 'lamp']) await page.getByRole('treeitem', { name }).click();
+    assert.equal(await box(page, 'Name of a new field').inputValue(), 'glow');
+    await enter(page, 'Scale X', '0');
+    assert.match((await page.getByRole('alert').textContent())!, /nothing was changedFix: give another/);
+  }));
+
 test('a placement is selected by a click on what it places, and edited in its scene', () =>
   editing(assetHash('town/scene'), async (page, { src }) => {
     await drawn(page);
@@ -248,19 +263,12 @@ test('a placement is selected by a click on what it places, and edited in its sc
     await eventually(() => assert.deepEqual(readJson<Part[]>(join(src, 'town/scene.json'))[0].turn, [0, 90, 0]));
   }));
 
-test('a dropped model becomes a package, and a second import reports and asks first', () =>
+test('an imported model becomes a package, and a second import reports and asks first', () =>
   editing('#/', async (page, { src }) => {
     const [id, modelPath] = ['a#b?c%/__proto__', join(src, 'a#b?c%/__proto__/model.glb')];
     await page.locator('.card').first().waitFor();
-    const dataTransfer = await page.evaluateHandle(
-      ([name, bytes]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([Uint8Array.from(bytes)], name));
-        return transfer;
-      },
-      [`${markup}.glb`, [...cottage]] as const,
-    );
-    await page.locator('main').dispatchEvent('drop', { dataTransfer });
+    const [picker] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'Import model…')]);
+    await picker.setFiles({ name: `${markup}.glb`, mimeType: 'model/gltf-binary', buffer: cottage });
     assert.equal(await box(page, 'Package').inputValue(), markup);
     await enter(page, 'Package', '../outside');
     await page.getByRole('alert').getByText('it leads outside').waitFor();

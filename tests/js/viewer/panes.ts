@@ -82,3 +82,13 @@ export const difference = (picture: Picture, { bytes }: Picture) =>
     (red, green, blue, at) =>
       Math.max(Math.abs(red - bytes[at]), Math.abs(green - bytes[at + 1]), Math.abs(blue - bytes[at + 2])) > 40,
   ).length;
+
+/** As from a file manager: the browser itself reads these files and folders. */
+export async function dropFiles(page: Page, files: string[], onto = page.locator('body')): Promise<void> {
+  const { x, y, width, height } = (await onto.boundingBox())!;
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', { type, x: x + width / 2, y: y + height / 2, data });
+  await session.detach();
+}

@@ -19,6 +19,10 @@ describe('a draft of .play.json', () => {
     }
   });
 
+  it('names those that the usual armies have no room for', () => {
+    assert.deepEqual(new Draft(null, { assets: [...'abcde'], drawn: ['f'] }).leftOut, ['e', 'f']);
+  });
+
   it('agrees with the kit on what is inherited, and edits the entry that has the last word', () => {
     const draft = draftOf(
       { id: 'imp', hp: 3 },

@@ -112,6 +112,15 @@ describe('the playtest’s simulation', () => {
     assert.ok(crossing(true).length < crossing(false).length);
   });
 
+  it('lets no two that hop pass each other until the time is up', () => {
+    const [slow, usual] = [{ canHop: true, speed: 0.3, hp: 130, armor: 2 }, { canHop: true }];
+    for (let seed = 1; seed <= 100; seed++)
+      for (const speed of [0.3, 0.5, 0.8]) {
+        const { state } = endOf(setupOf([{ ...slow, speed }], [usual], seed));
+        assert.ok(state.step < lastStep, `seed ${seed}, at speed ${speed}`);
+      }
+  });
+
   it('pays for spells with what is gathered, until the crystal is spent', () => {
     const casts = (gatherRate: number) =>
       happenings(

@@ -203,6 +203,33 @@ describe('the playtest', () => {
     });
   });
 
+  it('pauses by Space after a click, and saves the armies of an address, after a restart too', async () => {
+    const folders = copyOf(examples);
+    let own = await startSite(folders);
+    const use = async (page: Page) => {
+      await page.getByRole('alert').getByText('ghost').waitFor();
+      await page.goto(`${own.origin}/#/playtest/skirmisher`);
+      await hashOn(page);
+      const pause = page.getByRole('button', { name: 'Pause' });
+      await page.getByRole('button', { name: /^Run/ }).click();
+      assert.equal(await pause.getAttribute('aria-pressed'), 'false');
+      await page.keyboard.press('Space');
+      assert.equal(await pause.getAttribute('aria-pressed'), 'true');
+
+      await fileIs(page, 'Unsaved');
+      await own.stop();
+      await page.getByText('Offline').waitFor();
+      own = await startSite(folders, Number(new URL(own.origin).port));
+      await page.getByText('Live').waitFor();
+      await page.keyboard.press('Control+s');
+      await fileIs(page, 'Saved');
+      const saved = new Draft(readJson(join(folders.src, '.play.json')), { assets: [], drawn: [] });
+      assert.equal(saved.armies[0][0].id, 'skirmisher');
+      assert.equal(await page.getByRole('alert').count(), 0);
+    };
+    await visit(browser, own, '#/playtest/ghost', use, spied(undrawn)).finally(() => own.stop());
+  });
+
   it('takes up a new build, and keeps the form', async () => {
     await edit(
       '{ "defOverrides": { "units": [{ "id": "mage", "modelId": "wasp" }] } }',

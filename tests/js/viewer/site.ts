@@ -30,6 +30,8 @@ const patience_ms = Number(process.env.SHIPSHAPE_TEST_PATIENCE_MS ?? 90_000);
 
 export const quickFlags = ['--textures', 'webp', '--tiers', '256,128'];
 
+export const watchFlags = ['--watch', '--no-cache', ...quickFlags];
+
 /** Builds once in a run, whichever test files ask, from the sources that `write` makes. Change nothing in it. */
 export async function sharedBuild(name: string, write: (src: string) => void, flags = quickFlags): Promise<Folders> {
   const folder = join(runFolder(), `viewer-${name}`);
@@ -54,8 +56,8 @@ export function copyOf({ src, out }: Folders): Folders {
   return copy;
 }
 
-export async function startSite({ out, src }: { out: string; src?: string }, port = 0): Promise<Site> {
-  const args = ['view', out, ...(src === undefined ? [] : ['--src', src]), '--port', String(port), '--json'];
+export async function startSite({ out, src }: { out: string; src?: string }, port = 0, flags: string[] = []): Promise<Site> {
+  const args = ['view', out, ...(src === undefined ? [] : ['--src', src]), '--port', String(port), '--json', ...flags];
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'], timeout: 20 * 60_000 });
   const [closed, stderr] = [once(child, 'close'), text(child.stderr)];
   const { promise, resolve } = Promise.withResolvers<{ url?: string }>();

@@ -14,6 +14,7 @@ export class CameraRig {
   readonly #game = new OrthographicCamera();
   readonly #target = new Vector3();
   #bounds = new Box3(new Vector3(), new Vector3(1, 1, 1));
+  #height_m = 1;
   #yaw_deg = 0;
   #pitch_deg = 0;
   /** Of the distance at which all of it is in view. */
@@ -27,7 +28,19 @@ export class CameraRig {
   frame(bounds: Box3): void {
     this.#bounds = bounds.clone();
     bounds.getCenter(this.#target);
+    this.#height_m = bounds.max.y - bounds.min.y;
     [this.#yaw_deg, this.#pitch_deg, this.#remoteness, this.gameHeight_px] = [35, 20, 1, usualGameHeight_px];
+  }
+
+  /** Keeps up with a model that has changed. Returns whether that was so much that the camera had to move. */
+  follow(bounds: Box3): boolean {
+    const [size, before] = [bounds.getSize(new Vector3()), this.#bounds.getSize(new Vector3()).length()];
+    this.#height_m = size.y;
+    const shift = bounds.getCenter(new Vector3()).distanceTo(this.#bounds.getCenter(new Vector3()));
+    if (Math.max(shift, Math.abs(size.length() - before)) <= 0.2 * before) return false;
+    this.#bounds = bounds.clone();
+    bounds.getCenter(this.#target);
+    return true;
   }
 
   turn(right_deg: number, up_deg: number): void {
@@ -54,7 +67,7 @@ export class CameraRig {
     const slope = Math.tan(MathUtils.degToRad(fov_deg / 2));
     const distance = this.isGame ? 20 * radius : (this.#remoteness * radius * 0.95) / (slope * Math.min(aspect, 1));
     if (this.isGame) {
-      this.#pixel_m = (size.y || radius) / this.gameHeight_px;
+      this.#pixel_m = (this.#height_m || radius) / this.gameHeight_px;
       const [right, top] = [(this.#pixel_m * width_px) / 2, (this.#pixel_m * height_px) / 2];
       Object.assign(this.#game, { left: -right, right, top, bottom: -top, near: 0, far: 2 * distance });
       this.#game.updateProjectionMatrix();

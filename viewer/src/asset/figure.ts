@@ -5,6 +5,7 @@ import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { Downloads } from '../../../runtime/three/src/downloads.ts';
 import { type ManifestAsset, type PartEntry, toManifest, toSidecar } from '../../../runtime/three/src/formats.ts';
 import { Kit, type Sidecar, type Unit } from '../../../runtime/three/src/index.ts';
+import { problemsOf } from '../problems.ts';
 import { outManifest, type Release } from '../release.ts';
 import { type Problem, Refusal } from '../server.ts';
 
@@ -94,7 +95,10 @@ export class Figure {
       async fetch(input, init) {
         if (input === url)
           return Response.json({ format: 'shipshape-manifest', version: 1, assets: Object.fromEntries(assets) });
-        const response = await fetch(input, init);
+        const response = await fetch(input, init).catch((error: unknown) => {
+          refused = problemsOf(error);
+          throw error;
+        });
         if (response.status === 400) refused = await refusalIn(response.clone());
         else if (response.ok && input === sidecarUrl) sidecar = await response.clone().json();
         return response;

@@ -1,19 +1,21 @@
 // What `verify` and `inspect` say of an asset, and what its LODs cost.
 import { button, type Child, el, section } from '../dom.ts';
 import { problemList } from '../problems.ts';
-import { bytesText, rounded } from '../quantities.ts';
-import type { BuiltAsset } from '../release.ts';
+import { bytesText, countText, rounded } from '../quantities.ts';
+import type { BuiltAsset, LodEntry } from '../release.ts';
 import type { Inspection, Problem, Verdict } from '../server.ts';
 import { meaningOf } from '../verdict.ts';
+
+type FixOf = (problem: Problem) => Child;
 
 /** Several LODs, and both commands, often say the same. */
 const distinct = (problems: Problem[]) => [
   ...new Map(problems.map((problem) => [`${problem.rule} ${problem.message}`, problem])).values(),
 ];
 
-export const failureSection = (verdict: Verdict | undefined, errors: Problem[]): Child => {
+export const failureSection = (verdict: Verdict | undefined, errors: Problem[], fixOf: FixOf): Child => {
   const failures = distinct([...(verdict?.verdict === 'failed' ? verdict.failures : []), ...errors]);
-  return failures.length > 0 && section('Failures', problemList(failures));
+  return failures.length > 0 && section('Failures', problemList(failures, 'bad', fixOf));
 };
 
 export function warningsOf(verdict?: Verdict, inspection?: Inspection): Problem[] {
@@ -21,29 +23,36 @@ export function warningsOf(verdict?: Verdict, inspection?: Inspection): Problem[
     file: '',
     rule: 'unsettled-clip',
     message: `${name}: ${reason}`,
-    remedy: setting,
+    remedy: `add to shipshape.json: ${setting}`,
   }));
   return distinct([...(verdict?.warnings ?? []), ...(inspection?.warnings ?? []), ...unsettled]);
 }
 
-export function warningSection(warnings: Problem[], verdict?: Verdict): Child {
+export function warningSection(warnings: Problem[], verdict: Verdict | undefined, fixOf: FixOf): Child {
   if (warnings.length === 0) return verdict && section('Checks', el('p', { class: 'muted' }, meaningOf(verdict)));
-  return section('Warnings', problemList(warnings, 'warn'));
+  return section('Warnings', problemList(warnings, 'warn', fixOf));
+}
+
+function scoresOf({ error, appearance, rebaked }: LodEntry): string {
+  const looks = appearance && `looks ${appearance.psnr.toFixed(1)} dB, worst patch ${appearance.worstPatch.toFixed(2)}`;
+  return [`Shape error ${rounded(100 * error, 2)}%`, looks, rebaked && 'rebaked'].filter(Boolean).join(' · ');
 }
 
 export function lodSection(asset: BuiltAsset | undefined, shown: number | undefined, show: (tier: number) => void) {
-  const rows = asset?.models.map(({ tier, triangles, bytes }) =>
+  const rows = asset?.models.map((lod) =>
     button(
       [
-        el('span', { class: 'spacer' }, tier),
-        el('span', { class: 'muted' }, `${triangles.toLocaleString('en')} triangles`),
-        el('span', { class: 'bytes' }, bytesText(bytes)),
+        el('span', { class: 'spacer' }, lod.tier),
+        el('span', { class: 'muted' }, countText(lod.triangles, 'triangle')),
+        el('span', { class: 'bytes' }, bytesText(lod.bytes)),
+        el('span', { class: 'muted scores' }, scoresOf(lod)),
       ],
-      () => show(tier),
-      { 'aria-pressed': tier === shown, 'data-key': `LOD ${tier}` },
+      () => show(lod.tier),
+      { 'aria-pressed': lod.tier === shown, 'data-key': `LOD ${lod.tier}` },
     ),
   );
-  return rows && section('LODs', el('div', { class: 'list' }, rows));
+  const clips = asset?.clipBytes && `Each also needs the file of clips, which is ${bytesText(asset.clipBytes)}.`;
+  return rows && section('LODs', el('div', { class: 'list lods' }, rows), clips && el('p', { class: 'muted' }, clips));
 }
 
 function table(heads: string[], rows: Child[][]): HTMLElement {

@@ -6,7 +6,7 @@ import type { Shortcut } from '../keys.ts';
 import { rounded } from '../quantities.ts';
 import type { Act, SyncedPlayback } from './synced-playback.ts';
 
-const states: State[] = [
+export const states: State[] = [
   'idle',
   'walk',
   'attack',

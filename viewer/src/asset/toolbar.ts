@@ -43,6 +43,13 @@ export function viewControls(playback: SyncedPlayback, viewport: Viewport): View
       changing(() => (marks[mark] = !marks[mark])),
     ),
   );
+  const views = (['difference', 'wireframe'] as const).map((view, i) =>
+    checkbox(
+      ['Difference', 'Wireframe'][i],
+      viewport.shows[view],
+      changing(() => (viewport.shows[view] = !viewport.shows[view])),
+    ),
+  );
   function update(): void {
     play.textContent = playback.isPlaying ? 'Pause' : 'Play';
     cameras.forEach((camera, i) => (camera.ariaPressed = String(cameraRig.isGame === (i === 1))));
@@ -57,13 +64,14 @@ export function viewControls(playback: SyncedPlayback, viewport: Viewport): View
       camera,
       frame,
       el('span', { class: 'spacer' }),
-      el('div', { class: 'row marks' }, axes, sockets),
+      el('div', { class: 'row marks' }, views, axes, sockets),
     ),
     shortcuts: [
       ...steeringShortcuts(viewport),
       { keys: ['F'], does: 'Frame the asset', run: () => viewport.frame() },
       { keys: ['G'], does: 'Game size, or orbit', run: changing(() => (cameraRig.isGame = !cameraRig.isGame)) },
       { keys: ['Space'], does: 'Pause or play', run: () => play.click() },
+      { keys: ['D', 'W'], does: 'Heat map of the difference; wireframe', run: (i) => views[i].control?.click() },
       { keys: ['A'], does: 'Axes and hubs', run: () => axes.control?.click() },
       { keys: ['S'], does: 'Sockets', run: () => sockets.control?.click() },
     ],

@@ -1,8 +1,9 @@
 import { type Child, el, emptyState } from '../dom.ts';
 import type { Context } from '../page.ts';
 import { commandBox, errorBox, problemList } from '../problems.ts';
-import { bytesText } from '../quantities.ts';
-import { type LodEntry, sourceManifest } from '../release.ts';
+import { downloadText } from '../quantities.ts';
+import { draftManifest, type LodEntry, sourceManifest } from '../release.ts';
+import type { Verdict } from '../server.ts';
 import type { SyncedPlayback, Side } from './synced-playback.ts';
 import { builtAssets, fetchAssets, Figure, type AssetSet } from './figure.ts';
 import type { Viewport } from './viewport.ts';
@@ -14,6 +15,9 @@ export class Versions {
   preview?: string;
   hasSource = false;
   #wantedTier?: number;
+  /** The build that is running, or a fix of what stops one. */
+  #awaits?: 'draft' | 'fix';
+  #draftStamp = '';
   readonly #playback: SyncedPlayback;
   readonly #viewport: Viewport;
   readonly #loads = [0, 0];
@@ -35,6 +39,7 @@ export class Versions {
 
   choose(tier: number): Promise<void> {
     this.#wantedTier = tier;
+    this.#awaits = undefined;
     return this.loadLod();
   }
 
@@ -47,15 +52,29 @@ export class Versions {
     const best = this.lods.at(0);
     const why = status.src === undefined ? 'Run shipshape view with --src to see that.' : `It is not in ${status.src}.`;
     const note = el('p', { class: 'note' }, `The best LOD stands in for the source. ${why}`);
-    return this.#load(0, `LOD ${best?.tier ?? ''}`, best && (() => builtAssets(release, best.tier)), best, note);
+    const size = best && this.#sizeOf(best);
+    return this.#load(0, `LOD ${best?.tier ?? ''}`, best && (() => builtAssets(release, best.tier)), note, size);
   }
 
   loadLod(): Promise<void> {
     const { lod, context } = this;
-    if (lod) return this.#load(1, `LOD ${lod.tier}`, () => builtAssets(context.release, lod.tier), lod);
-    const { buildCommand } = context.status;
-    const advice = buildCommand && [el('p', {}, 'Run this, and it will appear here.'), commandBox(buildCommand)];
-    return this.#load(1, 'LOD', undefined, undefined, emptyState('Not built yet', advice));
+    if (this.#awaits === 'draft') {
+      const note = el('p', { class: 'note' }, 'A quick one, while the LODs are built.');
+      return this.#load(1, 'Draft LOD', () => fetchAssets(draftManifest(context.argument)), note, '');
+    }
+    if (!lod) return this.#load(1, 'LOD', undefined, this.#whyNoLod(), '');
+    return this.#load(1, `LOD ${lod.tier}`, () => builtAssets(context.release, lod.tier), undefined, this.#sizeOf(lod));
+  }
+
+  /** The LOD's pane shows a draft, or why there is no LOD, where the verdict calls for that. */
+  takeVerdict({ verdict }: Verdict, mayDraft: boolean): void {
+    const { build } = this.context.status;
+    const isDue = build !== undefined && (verdict === 'unbuilt' || verdict === 'stale');
+    const awaits = isDue && mayDraft ? 'draft' : verdict === 'failed' && !this.lod ? 'fix' : undefined;
+    const isChanged =
+      awaits !== this.#awaits || (awaits === 'draft' && this.#draftStamp !== this.context.status.srcStamp);
+    [this.#awaits, this.#draftStamp] = [awaits, this.context.status.srcStamp];
+    if (isChanged) void this.loadLod();
   }
 
   /** What is on its way is dropped when it comes. */
@@ -64,7 +83,18 @@ export class Versions {
     this.#loads[1]++;
   }
 
-  async #load(side: Side, title: string, assetSet?: () => AssetSet | Promise<AssetSet>, lod?: LodEntry, note?: Child) {
+  #sizeOf({ bytes }: LodEntry): string {
+    return downloadText(bytes, this.context.release.assets.get(this.context.argument)?.clipBytes);
+  }
+
+  #whyNoLod(): Child {
+    const { build, buildCommand = '' } = this.context.status;
+    if (this.#awaits === 'fix') return emptyState('It cannot be built', el('p', {}, 'The cause is under Failures.'));
+    if (build) return emptyState('Building', el('p', {}, 'It will appear here.'));
+    return emptyState('Not built yet', el('p', {}, 'Run this, and it will appear here.'), commandBox(buildCommand));
+  }
+
+  async #load(side: Side, title: string, assetSet?: () => AssetSet | Promise<AssetSet>, note?: Child, size?: string) {
     const load = ++this.#loads[side];
     const { panes, loader } = this.#viewport;
     panes[side].setBusy();
@@ -76,10 +106,14 @@ export class Versions {
     } catch (error) {
       message = emptyState('It cannot be shown', errorBox(error));
     }
+    // A new figure would take the part out of the user's hand.
+    await this.#viewport.released();
     if (load !== this.#loads[side]) return figure?.dispose();
     this.#playback.place(side, figure);
     // A pane is busy until it has been drawn.
     await this.#viewport.nextFrame();
-    if (load === this.#loads[side]) panes[side].show(title, figure, lod && bytesText(lod.bytes), message);
+    if (load !== this.#loads[side]) return;
+    panes[side].show(title, figure, message);
+    if (size !== undefined) panes[side].size = size;
   }
 }

@@ -1,37 +1,36 @@
 import {
+  type Camera,
   type Color,
   Group,
+  HemisphereLight,
   type Intersection,
+  Light,
   type Mesh,
-  MeshStandardMaterial,
   Raycaster,
   Vector2,
   Vector4,
 } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
-import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 
 import { el } from '../dom.ts';
 import { rounded } from '../quantities.ts';
 import { backdrop, Stage } from '../stage.ts';
-import type { SyncedPlayback } from './synced-playback.ts';
+import type { Side, SyncedPlayback } from './synced-playback.ts';
 import { CameraRig } from './camera-rig.ts';
 import { Ground } from './ground.ts';
+import { HeatMap } from './heat-map.ts';
 import type { Marks } from './overlay.ts';
 import { Pane } from './pane.ts';
 import { steerByPointer, type Steered } from './steering.ts';
+import { surroundings } from './surroundings.ts';
+import { Wireframe } from './wireframe.ts';
 
 const grass = 0x3d5537;
 
-/** With nothing around it to reflect, a pure metal would be black. */
-function dullMetals({ scene }: Partial<GLTF>): null {
-  scene?.traverse((object) => {
-    const { material } = object as Mesh;
-    if (material instanceof MeshStandardMaterial) material.metalness = Math.min(material.metalness, 0.6);
-  });
-  return null;
-}
+/** The surroundings light it too. */
+const lampShare = 0.55;
 
 /** The two panes, drawn in turn on one canvas with one camera. */
 export class Viewport implements Steered {
@@ -43,18 +42,21 @@ export class Viewport implements Steered {
   readonly tools = new Group();
   readonly stage: Stage;
   readonly loader: GLTFLoader;
+  readonly shows = { difference: false, wireframe: false };
   isEditing = false;
-  isGrabbed = false;
   /** After each frame. */
   onDrawn?: () => void;
-  /** A click in the source's pane, on a mesh or on nothing. */
-  onPick?: (hit?: Intersection) => void;
+  /** A click in the source's pane, with all that its ray meets, the nearest first. */
+  onPick?: (hits: Intersection[]) => void;
   readonly #playback: SyncedPlayback;
   readonly #ktx2: KTX2Loader;
+  readonly #heatMap = new HeatMap();
+  readonly #wireframe = new Wireframe();
   readonly #ground = new Ground();
   readonly #scale = el('p', { class: 'scale' });
   /** The LOD may come first, and be an older shape than the source. */
   #framed?: 'source' | 'lod';
+  #grab?: PromiseWithResolvers<void>;
 
   constructor(playback: SyncedPlayback) {
     this.#playback = playback;
@@ -64,8 +66,25 @@ export class Viewport implements Steered {
     scene.add(this.#ground, this.tools);
     this.#ktx2 = new KTX2Loader().detectSupport(renderer);
     this.loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setKTX2Loader(this.#ktx2);
-    this.loader.register(() => ({ name: 'dull_metals', afterRoot: dullMetals }));
+    scene.environment = surroundings();
+    for (const lamp of scene.children.filter((child) => child instanceof Light))
+      lamp.intensity *= lamp instanceof HemisphereLight ? 0 : lampShare;
     steerByPointer(canvas, this);
+  }
+
+  /** A handle is being dragged. */
+  get isGrabbed(): boolean {
+    return this.#grab !== undefined;
+  }
+
+  set isGrabbed(isGrabbed: boolean) {
+    this.#grab?.resolve();
+    this.#grab = isGrabbed ? Promise.withResolvers() : undefined;
+  }
+
+  /** Resolves once no handle is being dragged. */
+  async released(): Promise<void> {
+    while (this.#grab) await this.#grab.promise;
   }
 
   invalidate(): void {
@@ -110,7 +129,7 @@ export class Viewport implements Steered {
     const meshes: Mesh[] = [];
     // Lines and points would be hit from a metre away.
     figure.holder.traverse((object) => (object as Mesh).isMesh && meshes.push(object as Mesh));
-    this.onPick?.(caster.intersectObjects(meshes, false).at(0));
+    this.onPick?.(caster.intersectObjects(meshes, false));
   }
 
   dispose(): void {
@@ -122,6 +141,8 @@ export class Viewport implements Steered {
     const { cameraRig, panes } = this;
     const { renderer, scene } = this.stage;
     if (!this.#framed || (this.#framed === 'lod' && this.#playback.figures[0])) this.frame();
+    const bounds = this.#playback.lead?.bounds;
+    if (bounds && cameraRig.follow(bounds)) this.#ground.fit(bounds);
     const areas = panes.map((pane) => this.areaOf(pane));
     const { z: width, w: height } = areas[0];
     const camera = cameraRig.place(width, height);
@@ -133,13 +154,13 @@ export class Viewport implements Steered {
     renderer.setScissorTest(true);
     panes.forEach((pane, side) => {
       const figure = this.#playback.figures[side];
-      this.tools.visible = side === 0 && !cameraRig.isGame;
-      this.#ground.visible = figure !== undefined;
-      if (figure) scene.add(figure.holder);
       renderer.setViewport(areas[side]);
       renderer.setScissor(areas[side]);
-      renderer.render(scene, camera);
-      figure?.holder.removeFromParent();
+      const compares = side === 1 && this.shows.difference && this.#playback.present.length === 2;
+      this.tools.visible = side === 0 && !cameraRig.isGame;
+      if (compares) this.#heatMap.draw(renderer, areas[side], (each) => this.#drawSide(each, camera, false));
+      else this.#drawSide(side as Side, camera, this.shows.wireframe);
+      pane.legend.hidden = !compares;
       pane.overlay.draw(figure, marks, camera, width, height);
       pane.showClip(figure?.unit.clip);
     });
@@ -148,5 +169,15 @@ export class Viewport implements Steered {
     if (scale !== this.#scale.textContent) this.#scale.textContent = scale;
     this.onDrawn?.();
     return this.#playback.isMoving;
+  }
+
+  #drawSide(side: Side, camera: Camera, hasWires: boolean): void {
+    const { renderer, scene } = this.stage;
+    const holder = this.#playback.figures[side]?.holder;
+    this.#ground.visible = holder !== undefined;
+    if (holder) scene.add(holder);
+    renderer.render(scene, camera);
+    holder?.removeFromParent();
+    if (holder && hasWires) this.#wireframe.draw(renderer, holder, camera);
   }
 }

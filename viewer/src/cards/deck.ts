@@ -18,7 +18,7 @@ export class Deck {
   readonly element = el('div', { class: 'deck' });
   readonly controls: HTMLElement[];
   readonly shortcuts: Shortcut[];
-  readonly studio = new Studio();
+  readonly studio = new Studio(() => this.#invalidate());
   readonly #steps = arrows.map((arrow, step) =>
     button(arrow, () => this.#holdStep(step), { 'aria-label': `Step ${step}`, title: `Step ${step}` }),
   );
@@ -27,10 +27,6 @@ export class Deck {
     type: 'range',
     'aria-label': 'Tick',
     oninput: () => this.#seek(this.#slider.valueAsNumber),
-    // The shell leaves Space to any input, but a slider has no use for it.
-    onkeydown: ({ key }) => {
-      if (key === ' ') this.#pause.click();
-    },
   });
   readonly #readout = el('span', { class: 'readout' });
   readonly #cycle = checkbox('Cycle', true, () => {});

@@ -6,7 +6,7 @@ import { el, emptyState, fill } from '../dom.ts';
 import type { Context, Page } from '../page.ts';
 import { commandBox, errorBox } from '../problems.ts';
 import { outUrl, type Release } from '../release.ts';
-import { linkTo } from '../routes.ts';
+import { linkTo, routeOf } from '../routes.ts';
 import { Deck } from './deck.ts';
 import { Subject } from './subject.ts';
 
@@ -85,11 +85,15 @@ export const cardsPage: Page = (root, context) => {
     );
     toolbar.hidden = choices.length === 0;
     if (choices.length === 0) fill(message, howToGetOne(latest));
-    const { id: wanted = latest.argument, group: itsGroup } = chosen ?? {};
-    picker.selectedIndex = Math.max(
-      choices.findIndex(({ id, group }) => id === wanted && group === (itsGroup ?? group)),
-      0,
-    );
+    const { id: wanted = routeOf(location.hash).argument, group: itsGroup } = chosen ?? {};
+    const place = choices.findIndex(({ id, group }) => id === wanted && group === (itsGroup ?? group));
+    picker.selectedIndex = Math.max(place, 0);
+    if (place < 0 && wanted !== '' && choices.length > 0) {
+      chosen = undefined;
+      picker.selectedIndex = -1;
+      deck.show(undefined);
+      return fill(message, emptyState('There is no such sprite', el('code', {}, wanted), 'Choose another above.'));
+    }
     void show(choices.at(picker.selectedIndex));
   }
 

@@ -32,9 +32,11 @@ export class Studio {
   /** Undefined without WebGL. */
   readonly #renderer?: WebGLRenderer;
 
-  constructor() {
+  /** `restored` is called when a lost context is back, and all must be drawn again. */
+  constructor(restored: () => void) {
     try {
       this.#renderer = new WebGLRenderer({ antialias: true, alpha: true });
+      this.#renderer.domElement.addEventListener('webglcontextrestored', restored);
     } catch {
       // The 2D panes are for just such a machine.
     }

@@ -16,14 +16,15 @@ export class Crosshair {
   #x = 0.5;
   #y = 0.5;
 
-  constructor(viewport: Viewport) {
+  /** `does` says what Enter does. */
+  constructor(viewport: Viewport, does: string) {
     this.#viewport = viewport;
     viewport.panes[0].element.append(this.element);
     const keys = ['J', 'L', 'I', 'K'];
     this.shortcuts = [
       { keys, does: 'Aim left, right, up, down', run: (i) => this.#move(ways[i], coarse_px) },
       { keys: keys.map((key) => `Shift+${key}`), does: 'Aim finely', run: (i) => this.#move(ways[i], fine_px) },
-      { keys: ['Enter'], does: 'Cut what is aimed at', run: () => this.#fire() },
+      { keys: ['Enter'], does, run: () => this.#fire() },
     ];
   }
 

@@ -11,16 +11,19 @@ import { countText } from '../quantities.ts';
 import { type Cut, server } from '../server.ts';
 import { Crosshair } from './crosshair.ts';
 import type { Bench, Editor } from './editor.ts';
+import { SavedCuts } from './saved-cuts.ts';
 import { Tint } from './tint.ts';
 
 const keyCaps = (...keys: string[]) => keys.map((key) => [el('kbd', {}, key), ' ']);
 
 export class CutEditor implements Editor {
   readonly name = 'Split';
+  readonly key = 'E';
   readonly element: HTMLElement;
   readonly shortcuts: Shortcut[];
   readonly #bench: Bench;
   readonly #aim: Crosshair;
+  readonly #saved: SavedCuts;
   readonly #tint = new Tint(0xff6a1a, true);
   readonly #form = el('div');
   readonly #outcome = el('div', { class: 'stack', role: 'status' });
@@ -30,8 +33,9 @@ export class CutEditor implements Editor {
 
   constructor(bench: Bench) {
     this.#bench = bench;
-    this.#aim = new Crosshair(bench.viewport);
-    this.element = el('div', {}, section('Split a part', this.#form, this.#outcome));
+    this.#aim = new Crosshair(bench.viewport, 'Cut what is aimed at');
+    this.#saved = new SavedCuts(bench.settings);
+    this.element = el('div', {}, section('Split a part', this.#form, this.#outcome), this.#saved.element);
     this.shortcuts = [
       ...this.#aim.shortcuts,
       { keys: ['Escape'], does: 'Discard the cut', whileTyping: true, run: () => this.#trial && this.#discard() },
@@ -39,7 +43,7 @@ export class CutEditor implements Editor {
     this.#showAdvice();
   }
 
-  pick(hit?: Intersection): void {
+  pick([hit]: Intersection[]): void {
     // A trial turns, so a point on it is not where it is at rest.
     if (this.#isBusy || this.#trial) return;
     if (!hit) return fill(this.#outcome, el('p', { class: 'muted' }, 'There is nothing there. Aim at the model.'));
@@ -52,7 +56,12 @@ export class CutEditor implements Editor {
     });
   }
 
+  reload(): void {
+    if (!this.#isBusy && this.#outcome.querySelector('[role=alert]')) fill(this.#outcome);
+  }
+
   restaged(): void {
+    if (this.element.hidden) this.#aim.element.hidden = true;
     const source = this.#bench.playback.figures[0];
     this.#tint.apply(this.#trial && source?.unit.part(this.#trial.part.name));
   }
@@ -61,6 +70,7 @@ export class CutEditor implements Editor {
     this.#isDisposed = true;
     this.#tint.apply(undefined);
     this.#aim.element.remove();
+    this.#saved.dispose();
   }
 
   async #work(caption: string, work: () => Promise<Child>): Promise<void> {
@@ -73,12 +83,12 @@ export class CutEditor implements Editor {
   /** Shows that cut in the source's pane, or the source itself again. */
   async #try(cut?: Cut): Promise<void> {
     if (this.#isDisposed) return;
-    const { versions, playback, viewport } = this.#bench;
+    const { versions, playback } = this.#bench;
     this.#trial = cut;
     this.#aim.element.hidden = true;
     versions.preview = cut?.preview;
     await versions.loadSource();
-    if (this.#isDisposed || !viewport.isEditing) return;
+    if (this.#isDisposed || this.element.hidden) return;
     playback.isPlaying ||= cut !== undefined;
     playback.hold(cut ? 'turning' : 'still');
   }

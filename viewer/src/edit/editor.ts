@@ -4,6 +4,8 @@ import type { SyncedPlayback } from '../asset/synced-playback.ts';
 import type { Versions } from '../asset/versions.ts';
 import type { Viewport } from '../asset/viewport.ts';
 import type { Shortcut } from '../keys.ts';
+import type { Sources } from '../server.ts';
+import type { AssetSettings } from '../setup/settings.ts';
 
 /** What an editor has of the asset's page. */
 export interface Bench {
@@ -11,19 +13,26 @@ export interface Bench {
   playback: SyncedPlayback;
   viewport: Viewport;
   versions: Versions;
+  settings: AssetSettings;
+  /** The whole library. */
+  sources: Sources['assets'];
 }
 
 /** The panel that takes the inspector's place. */
 export interface Editor {
-  /** Of its tab. */
+  /** Of its tab, and the key that turns to it. */
   name: string;
+  key: string;
+  /** It is hidden while another is on show. */
   element: HTMLElement;
   shortcuts: Shortcut[];
-  /** A click in the source's pane. */
-  pick(hit?: Intersection): void;
+  /** A click in the source's pane, with all that its ray meets. */
+  pick(hits: Intersection[]): void;
   /** The source has changed on disk. */
   reload?(): void;
   /** The figures have new units. */
   restaged(): void;
+  /** After each frame, while it is on show. */
+  drawn?(): void;
   dispose(): void;
 }

@@ -1,8 +1,9 @@
 import type { Triple } from '../../../runtime/three/src/formats.ts';
 import { button, checkbox, el, field, section } from '../dom.ts';
+import { refusal } from '../problems.ts';
 import { Draft } from './draft.ts';
 import type { Entry } from './entries.ts';
-import { Members, refusal, type Save } from './members.ts';
+import { Members, type Save } from './members.ts';
 
 const motions = [
   { key: 'move', caption: 'Move', unit: 'm', step: 0.1 },
@@ -10,7 +11,7 @@ const motions = [
   { key: 'scale', caption: 'Scale', unit: '×', step: 0.1 },
 ] as const;
 
-/** The edits of one entry. Its controls last as long as it is selected, so the focus and any typing do too. */
+/** The edits of one entry. Its controls outlast its selection and its changes, so the focus and any typing do too. */
 export class EntryForm {
   readonly element: HTMLElement;
   readonly #views: ((entry: Entry) => void)[] = [];
@@ -46,10 +47,6 @@ export class EntryForm {
       components.element,
     );
     this.show(entry);
-  }
-
-  get id(): string {
-    return this.#entry.id;
   }
 
   show(entry: Entry): void {

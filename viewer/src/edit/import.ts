@@ -1,38 +1,14 @@
-// Brings a model into a package, from a file picker or a drop.
+// Brings a model into a package.
 import './edit.css';
 
 import { showDialog } from '../dialog.ts';
 import { type Child, el, field } from '../dom.ts';
+import { chooseFiles } from '../drop.ts';
 import { errorBox, problemList } from '../problems.ts';
 import { type PackageStep, server } from '../server.ts';
 
-export function chooseModel(chosen: (model: File) => void): void {
-  const input = el('input', { type: 'file', accept: '.glb,.fbx,.obj,.vrm,.zip' });
-  input.onchange = () => input.files?.[0] && chosen(input.files[0]);
-  input.click();
-}
-
-/** Returns what ends it. */
-export function acceptDrops(area: HTMLElement, hint: string, dropped: (model: File) => void): () => void {
-  const ending = new AbortController();
-  const { signal } = ending;
-  const onOver = (event: DragEvent) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    area.dataset.drop = hint;
-  };
-  const onDrop = (event: DragEvent) => {
-    delete area.dataset.drop;
-    const model = event.dataTransfer?.files[0];
-    if (!model) return;
-    event.preventDefault();
-    dropped(model);
-  };
-  area.addEventListener('dragover', onOver, { signal });
-  area.addEventListener('dragleave', () => delete area.dataset.drop, { signal });
-  area.addEventListener('drop', onDrop, { signal });
-  return () => ending.abort();
-}
+export const chooseModel = (chosen: (model: File) => void) =>
+  chooseFiles({ accept: '.glb,.fbx,.obj,.vrm,.zip' }, ([{ file }]) => chosen(file));
 
 function reportOf({ kept = [], added = [], removed = [], likelyRenames = [], warnings }: PackageStep): Child {
   const row = (title: string, tone: string, names: string[]) =>

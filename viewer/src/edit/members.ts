@@ -1,15 +1,14 @@
 // The fields, or the components, of one entry.
 import { button, el, section } from '../dom.ts';
 import { parseExactly } from '../exact-json.ts';
-import { type PartEdit, Refusal } from '../server.ts';
+import { refusal } from '../problems.ts';
+import type { PartEdit } from '../server.ts';
 import { Draft } from './draft.ts';
 
 export type Change = Omit<PartEdit, 'id' | 'part' | 'version'>;
 
 /** The change is made when its turn comes, and may throw. Resolves to whether it was saved. */
 export type Save = (change: () => Change) => Promise<boolean>;
-
-export const refusal = (message: string, remedy: string) => new Refusal([{ file: '', rule: '', message, remedy }]);
 
 /** As on the command line: JSON, or else text. */
 function valueOf(text: string): unknown {

@@ -3,41 +3,43 @@ import './edit.css';
 
 import type { Intersection, Object3D } from 'three';
 
+import { showDialog } from '../dialog.ts';
 import { button, el, fill, section } from '../dom.ts';
+import { acceptDrops } from '../drop.ts';
 import type { Shortcut } from '../keys.ts';
-import { errorBox, problemList } from '../problems.ts';
-import { type PackageStep, type PackageView, server } from '../server.ts';
+import { errorBox, problemList, refusal } from '../problems.ts';
+import { type DroppedFile, type PackageStep, type PackageView, server } from '../server.ts';
+import { carriageOf, changeOf } from './drag.ts';
 import type { Bench, Editor } from './editor.ts';
 import { type Entry, entriesOf, isHidden } from './entries.ts';
 import { EntryForm } from './form.ts';
-import { Gizmo, type Handles } from './gizmo.ts';
-import { acceptDrops, chooseModel, replaceModel } from './import.ts';
+import { type Grab, Handles } from './handles.ts';
+import { chooseModel, replaceModel } from './import.ts';
 import type { Change } from './members.ts';
 import { Tint } from './tint.ts';
 import { Tree } from './tree.ts';
 
-const tools: [Handles, caption: string, key: string][] = [
-  ['translate', 'Move', 'M'],
-  ['rotate', 'Turn', 'T'],
-  ['scale', 'Scale', 'R'],
-];
+function onlyFileOf(files: DroppedFile[]): File {
+  if (files.length === 1) return files[0].file;
+  const names = files.slice(0, 5).map(({ path }) => path);
+  throw refusal(
+    `A package takes one file, and ${files.length} were dropped: ${names.join(', ')}. Nothing was changed.`,
+    'drop the model alone, or a ZIP of them all',
+  );
+}
 
 export class PackageEditor implements Editor {
   readonly name = 'Edit';
+  readonly key = 'E';
   readonly element: HTMLElement;
   readonly shortcuts: Shortcut[] = [
     { keys: ['Ctrl+Z'], does: 'Undo', whileTyping: true, run: () => this.#travel('undo') },
     { keys: ['Ctrl+Shift+Z', 'Ctrl+Y'], does: 'Redo', whileTyping: true, run: () => this.#travel('redo') },
     { keys: ['P', 'N'], does: 'Previous or next part', run: (i) => this.#stepSelection(i === 0 ? -1 : 1) },
     { keys: ['H'], does: 'Hide or show the part', run: () => this.#toggleHidden() },
-    {
-      keys: tools.map(([, , key]) => key),
-      does: 'Handles to move, turn, scale',
-      run: (i) => this.#useTool(tools[i][0]),
-    },
   ];
   readonly #bench: Bench;
-  readonly #gizmo: Gizmo;
+  readonly #handles: Handles;
   readonly #tint = new Tint(0x3db8ff, false);
   readonly #tree = new Tree((id) => this.#select(id));
   readonly #undo = button('Undo', () => this.#travel('undo'), { disabled: true });
@@ -45,58 +47,64 @@ export class PackageEditor implements Editor {
   readonly #replace = button('New model…', () => chooseModel((model) => this.#replaceModel(model)), {
     hidden: true,
   });
-  readonly #tools = tools.map(([handles, caption, title]) => button(caption, () => this.#useTool(handles), { title }));
-  readonly #toolbox = el('div', { class: 'segmented toolbox', role: 'group', 'aria-label': 'Handles' }, this.#tools);
+  /** Why the document cannot be read, for as long as that is so. */
+  readonly #unreadable = el('div', { class: 'outcome' });
   readonly #outcome = el('div', { class: 'outcome', role: 'status' });
   readonly #formHolder = el('div');
   readonly #stopDrops: () => void;
   #view?: PackageView;
   #entries: Entry[] = [];
   #selectedId = '';
-  #form?: EntryForm;
+  readonly #forms = new Map<string, EntryForm>();
+  #held?: Object3D;
+  #wasUnanswered = false;
   #queue: Promise<unknown> = Promise.resolve();
   #isDisposed = false;
 
   constructor(bench: Bench) {
     this.#bench = bench;
-    this.#gizmo = new Gizmo(bench.viewport, ({ id }, change) => {
-      // The drag has moved the part on screen, where it must not stay if that is refused.
-      void this.#save(id, () => change).then((isSaved) => isSaved || this.#isDisposed || bench.playback.restage());
-    });
+    this.#handles = new Handles(bench.viewport);
+    this.shortcuts.push(this.#handles.shortcut);
     const history = el('div', { class: 'row' }, this.#undo, this.#redo, el('span', { class: 'spacer' }), this.#replace);
-    this.element = el('div', {}, section('Parts', this.#tree.element, history), this.#formHolder, this.#outcome);
-    bench.viewport.panes[0].element.append(this.#toolbox);
-    this.#stopDrops = acceptDrops(bench.viewport.element, 'Drop a model to replace this one', (model) =>
-      this.#replaceModel(model),
+    const parts = section('Parts', this.#tree.element, history);
+    this.element = el('div', {}, parts, this.#formHolder, this.#unreadable, this.#outcome);
+    this.#stopDrops = acceptDrops(bench.viewport.element, 'Drop a model to replace this one', (files) =>
+      this.#replaceModel(files.then(onlyFileOf)),
     );
-    this.#useTool('translate');
   }
 
-  pick(hit?: Intersection): void {
+  pick([hit]: Intersection[]): void {
     const owners = new Map(this.#entries.map((entry) => [this.#objectOf(entry), entry]));
-    let object = hit?.object;
+    let object: Object3D | undefined = hit?.object;
     while (object && !owners.has(object)) object = object.parent ?? undefined;
     this.#select(object ? owners.get(object)!.id : '');
   }
 
   reload(): void {
-    this.#queue = this.#queue.then(() => this.#read()).catch((error) => fill(this.#outcome, errorBox(error)));
+    const read = async () => {
+      const version = this.#view?.version;
+      await this.#read();
+      // What was said of another version, or of a server that was away, no longer holds.
+      if (this.#view?.version !== version || this.#wasUnanswered) fill(this.#outcome);
+      this.#wasUnanswered = false;
+    };
+    this.#queue = this.#queue.then(read).catch((error) => fill(this.#unreadable, errorBox(error)));
   }
 
   restaged(): void {
-    const entry = this.#bench.viewport.isEditing && !isHidden(this.#selected) ? this.#selected : undefined;
+    const entry = !this.element.hidden && !isHidden(this.#selected) ? this.#selected : undefined;
     const object = entry && this.#objectOf(entry);
+    if (this.#handles.isDragging && object === this.#held) return;
+    this.#held = object;
     this.#tint.apply(object);
-    this.#gizmo.attach(entry, (each) => this.#objectOf(each));
-    this.#toolbox.hidden = !object;
+    this.#handles.attach(object && this.#grabOf(entry, object));
     this.#bench.viewport.invalidate();
   }
 
   dispose(): void {
     this.#isDisposed = true;
     this.#tint.apply(undefined);
-    this.#gizmo.dispose();
-    this.#toolbox.remove();
+    this.#handles.dispose();
     this.#stopDrops();
   }
 
@@ -113,6 +121,7 @@ export class PackageEditor implements Editor {
   async #read(): Promise<void> {
     const view = await server.showPackage(this.#bench.id);
     if (this.#isDisposed) return;
+    fill(this.#unreadable);
     this.#view = view;
     this.#entries = entriesOf(view.document);
     if (!this.#selected) this.#selectedId = '';
@@ -130,11 +139,11 @@ export class PackageEditor implements Editor {
   #show(): void {
     const entry = this.#selected;
     this.#tree.show(this.#entries, entry, this.#bench.id);
-    if (entry && this.#form?.id === entry.id) this.#form.show(entry);
-    else {
-      this.#form = entry && new EntryForm(entry, (change) => this.#save(entry.id, change));
-      fill(this.#formHolder, this.#form?.element);
-    }
+    if (entry && !this.#forms.has(entry.id))
+      this.#forms.set(entry.id, new EntryForm(entry, (change) => this.#save(entry.id, change)));
+    const form = entry && this.#forms.get(entry.id)!;
+    form?.show(entry!);
+    if (form?.element !== this.#formHolder.firstChild) fill(this.#formHolder, form?.element);
     this.restaged();
   }
 
@@ -151,9 +160,17 @@ export class PackageEditor implements Editor {
     if (next) this.#select(next.id);
   }
 
-  #useTool(handles: Handles): void {
-    this.#gizmo.handles = handles;
-    this.#tools.forEach((control, i) => (control.ariaPressed = String(tools[i][0] === handles)));
+  /** The model must be at rest. */
+  #grabOf(entry: Entry, object: Object3D): Grab {
+    const carriage = carriageOf(entry, (each) => this.#objectOf(each));
+    const dropped: Grab['dropped'] = (...drag) => {
+      const change = () => changeOf(this.#entries.find(({ id }) => id === entry.id) ?? entry, carriage, ...drag);
+      // The drag has moved the part on screen, where it must not stay if that is refused.
+      void this.#save(entry.id, change).then(
+        (isSaved) => isSaved || this.#isDisposed || this.#bench.playback.restage(),
+      );
+    };
+    return { object, turnsAndScales: true, dropped };
   }
 
   #toggleHidden(): void {
@@ -161,8 +178,12 @@ export class PackageEditor implements Editor {
     if (part) void this.#save(part, () => ({ hidden: !this.#entries.find(({ id }) => id === part)?.hidden }));
   }
 
-  #replaceModel(model: File): void {
-    void this.#step(() => replaceModel(this.#bench.id, model));
+  #replaceModel(model: File | Promise<File>): void {
+    void this.#step(async () => replaceModel(this.#bench.id, await model)).then((isSaved) => {
+      // A drop on the panes is taken on any tab.
+      if (this.element.hidden && this.#outcome.hasChildNodes())
+        void showDialog(isSaved ? 'Replaced' : 'Not replaced', [...this.#outcome.childNodes]);
+    });
   }
 
   #save(part: string, change: () => Change): Promise<boolean> {
@@ -199,7 +220,7 @@ export class PackageEditor implements Editor {
         return true;
       } catch (error) {
         // A refusal may mean that it has changed elsewhere.
-        await this.#read().catch(() => undefined);
+        await this.#read().catch(() => (this.#wasUnanswered = true));
         fill(this.#outcome, errorBox(error));
         return false;
       }

@@ -1,21 +1,27 @@
 import { el, fill } from '../dom.ts';
 import type { Context } from '../page.ts';
 import { problemsOf } from '../problems.ts';
-import { bytesText, countText } from '../quantities.ts';
+import { bytesText, countText, downloadText } from '../quantities.ts';
 import { outUrl } from '../release.ts';
 import { linkTo } from '../routes.ts';
-import { server } from '../server.ts';
+import { server, type Verdict } from '../server.ts';
 import { verdictBadge } from '../verdict.ts';
 import { likenessOf } from './thumbnail.ts';
 
 /** `built` is an asset whose source is not known. */
 export type Kind = 'model' | 'package' | 'scene' | 'sprite' | 'built';
 
+export type Chore = 'picture' | 'verdict';
+
 /** One asset or drawn sprite. What costs the server work is asked for only by `runChore`. */
 export class Card {
   readonly id: string;
   readonly kind: Kind;
   readonly element: HTMLAnchorElement;
+  path = '';
+  /** The latest that has come. */
+  verdict?: Verdict['verdict'];
+  readonly #cause = el('span', { class: 'cause' });
   readonly #picture = el('div', { class: 'picture' });
   readonly #sizes = el('span', { class: 'muted sizes' });
   readonly #verdict = el('span', { class: 'verdict' });
@@ -23,6 +29,7 @@ export class Card {
   #wanted = { picture: '', verdict: '' };
   readonly #asked = { picture: '', verdict: '' };
   #isEmptyPivot = false;
+  #hasPicture = false;
 
   constructor(id: string, kind: Kind) {
     this.id = id;
@@ -41,35 +48,40 @@ export class Card {
         el('b', { class: 'clipped' }, id.slice(cut)),
       ),
       this.#sizes,
+      this.#cause,
       tag,
       this.#verdict,
     );
   }
 
-  get hasChore(): boolean {
-    return this.#asked.picture !== this.#wanted.picture || this.#asked.verdict !== this.#wanted.verdict;
+  isDue(chore: Chore): boolean {
+    return this.#asked[chore] !== this.#wanted[chore];
   }
 
   update({ release, status }: Context): void {
     const sprite = this.kind === 'sprite' ? release.sprites.get(this.id) : undefined;
-    const best = sprite ? undefined : release.assets.get(this.id)?.models[0];
+    const built = sprite ? undefined : release.assets.get(this.id);
+    const best = built?.models[0];
     this.#sizes.textContent = sprite
       ? `${bytesText(sprite.bytes)} · ${countText(sprite.sheets.length, 'sheet')}`
       : best
-        ? `${bytesText(best.bytes)} · ${countText(best.triangles, 'triangle')}`
+        ? `${downloadText(best.bytes, built.clipBytes)} · ${countText(best.triangles, 'triangle')}`
         : 'Source only';
     this.#isEmptyPivot = this.kind === 'scene' || best?.triangles === 0;
     // A built file's name has its hash.
     const picture = sprite?.path ?? best?.path ?? status.srcStamp;
+    if (!this.#hasPicture) this.#asked.picture = '';
     this.#wanted = { picture, verdict: `${status.outStamp} ${status.srcStamp}` };
   }
 
   /** It never rejects. */
-  async runChore(): Promise<void> {
-    const chore = this.#asked.picture === this.#wanted.picture ? 'verdict' : 'picture';
+  async runChore(chore: Chore): Promise<void> {
     const stamp = (this.#asked[chore] = this.#wanted[chore]);
-    const made = await (chore === 'picture' ? this.#fetchPicture(stamp) : this.#fetchVerdict());
-    if (stamp === this.#asked[chore]) fill(chore === 'picture' ? this.#picture : this.#verdict, made);
+    if (chore === 'verdict') return this.#showVerdict(stamp);
+    const made = await this.#fetchPicture(stamp);
+    if (stamp !== this.#asked.picture) return;
+    this.#hasPicture = !(made instanceof HTMLSpanElement);
+    fill(this.#picture, made);
   }
 
   async #fetchPicture(stamp: string): Promise<HTMLElement> {
@@ -84,8 +96,12 @@ export class Card {
     }
   }
 
-  #fetchVerdict(): Promise<HTMLElement> {
-    const unknown = (error: unknown) => el('span', { class: 'badge', title: problemsOf(error)[0]?.message }, 'Unknown');
-    return server.verdict(this.id).then(verdictBadge, unknown);
+  async #showVerdict(stamp: string): Promise<void> {
+    let cause: string | undefined;
+    const verdict = await server.verdict(this.id).catch((error) => void (cause = problemsOf(error)[0]?.message));
+    if (stamp !== this.#asked.verdict) return;
+    this.verdict = verdict?.verdict;
+    fill(this.#verdict, verdict ? verdictBadge(verdict) : el('span', { class: 'badge', title: cause }, 'Unknown'));
+    fill(this.#cause, verdict?.verdict === 'failed' && verdict.failures[0].message);
   }
 }

@@ -1,16 +1,20 @@
-import type { Card } from './card.ts';
+import type { Card, Chore } from './card.ts';
 
 /** A browser opens six connections to a server, and the rest of the page needs some. */
 const mostAtOnce = 3;
 
 /** Fetches pictures and verdicts, for the cards that are in view. */
 export class LazyLoader {
+  /** Their verdicts are needed, in view or not. */
+  toJudge: Card[] = [];
+  readonly #judged: () => void;
   readonly #cards = new Map<Element, Card>();
   readonly #inView = new Set<Card>();
   readonly #observer: IntersectionObserver;
   #running = 0;
 
-  constructor(scroller: HTMLElement) {
+  constructor(scroller: HTMLElement, judged: () => void) {
+    this.#judged = judged;
     const seen = (entries: IntersectionObserverEntry[]) => {
       for (const { target, isIntersecting } of entries) {
         const card = this.#cards.get(target);
@@ -33,19 +37,23 @@ export class LazyLoader {
   }
 
   run(): void {
-    for (const card of this.#inView) {
-      if (this.#running === mostAtOnce) return;
-      if (!card.hasChore) continue;
-      this.#running++;
-      void card.runChore().then(() => {
-        this.#running--;
-        this.run();
-      });
-    }
+    for (const card of this.#inView) for (const chore of ['picture', 'verdict'] as const) this.#begin(card, chore);
+    for (const card of this.toJudge) this.#begin(card, 'verdict');
   }
 
   dispose(): void {
     this.#observer.disconnect();
     this.#inView.clear();
+    this.toJudge = [];
+  }
+
+  #begin(card: Card, chore: Chore): void {
+    if (this.#running === mostAtOnce || !card.isDue(chore)) return;
+    this.#running++;
+    void card.runChore(chore).then(() => {
+      this.#running--;
+      if (chore === 'verdict') this.#judged();
+      this.run();
+    });
   }
 }

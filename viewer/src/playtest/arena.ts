@@ -15,7 +15,9 @@ export class Arena {
   readonly element: HTMLElement;
   readonly shortcuts: Shortcut[];
   readonly #scoreboard = new Scoreboard();
-  readonly #notes = el('div', { class: 'notes' });
+  readonly #failure = el('div');
+  readonly #warnings = el('div', { class: 'warnings' });
+  readonly #notes = el('div', { class: 'notes' }, this.#failure, this.#warnings);
   readonly #pause = button('Pause', () => this.#setPace(this.#speed, !this.#isPaused), { title: 'Space' });
   readonly #speedButtons = speeds.map((speed, i) =>
     button(`${speed === 0.25 ? '¼' : speed}×`, () => this.#setPace(speed, false), { title: String(i + 1) }),
@@ -50,11 +52,7 @@ export class Arena {
     } catch {
       host.append(emptyState('This browser has no WebGL 2', 'Battles are fought and scored, but cannot be watched.'));
     }
-    const warned = (messages: string[]) =>
-      fill(
-        this.#notes,
-        messages.slice(0, 3).map((text) => el('p', {}, text)),
-      );
+    const warned = (messages: string[]) => fill(this.#warnings, ...messages.map((text) => el('p', {}, text)));
     this.#field = this.#stage && new Battlefield(this.#stage, { warned, selection });
     this.#setPace(1, matchMedia('(prefers-reduced-motion: reduce)').matches);
     this.shortcuts = [
@@ -70,12 +68,13 @@ export class Arena {
   fight(plan: Plan, resumes: boolean): void {
     this.#battle?.playback.dispose();
     this.#scoreboard.clear();
+    fill(this.#failure);
     const jumped = () => {
       this.#scoreboard.show(plan, playback.moment!.now);
       this.#field?.jumpTo(plan, playback.moment!.now);
     };
     const failed = () =>
-      fill(this.#notes, errorBox(new Error('The simulation could not run. Is the server still up?')));
+      fill(this.#failure, errorBox(new Error('The simulation could not run. Is the server still up?')));
     const playback = new Playback(plan.setup, jumped, failed);
     this.#battle = { plan, playback };
     if (!this.#stage) playback.skip();
@@ -85,6 +84,7 @@ export class Arena {
   /** The battle goes on meanwhile. */
   reloadModels(): void {
     void this.#field?.load();
+    if (this.#battle && this.#failure.hasChildNodes()) this.fight(this.#battle.plan, false);
   }
 
   dispose(): void {

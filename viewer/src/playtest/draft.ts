@@ -142,6 +142,12 @@ export class Draft {
     this.play[ownKey] = { ...this.#settings, blue, red };
   }
 
+  /** The assets and sprites that the usual armies have no room for. None once the armies have been chosen. */
+  get leftOut(): string[] {
+    const enlisted = new Set(this.armies.flat().map(({ id }) => id));
+    return this.#settings.blue ? [] : idsOf(this.#catalogue).filter((id) => !enlisted.has(id));
+  }
+
   isEnlisted(id: string): boolean {
     return this.armies.flat().some((company) => company.id === id);
   }

@@ -25,6 +25,12 @@ export class PlayDocument {
     return textOf(this.draft) !== textOf(this.saved);
   }
 
+  /** Also when only the address has put other armies on the field. */
+  get isUnsaved(): boolean {
+    this.saved.catalogue = this.draft.catalogue;
+    return this.isChanged || JSON.stringify(this.draft.armies) !== JSON.stringify(this.saved.armies);
+  }
+
   /** Resolves to whether the draft was replaced, which one with changes is only if `discards`. */
   async read(discards: boolean): Promise<boolean> {
     const saves = this.#saves;
@@ -43,6 +49,8 @@ export class PlayDocument {
   async save(): Promise<void> {
     if (!this.source)
       throw new Error('.play.json could not be read, so it is not replaced. Fix it, and read it again.');
+    // The file would otherwise open with other armies than those on show.
+    if (this.draft.favourite !== undefined) this.draft.setArmy(0, this.draft.armies[0]);
     const sent = parseExactly(JSON.stringify(this.draft.play)) as object;
     this.source = await server.savePlay(sent, this.source.stamp);
     this.#saves++;

@@ -1,7 +1,7 @@
 // The playtest: a form for `.play.json` beside the battle that it describes.
 import './playtest.css';
 
-import { button, el } from '../dom.ts';
+import { button, el, fill } from '../dom.ts';
 import type { Page } from '../page.ts';
 import type { Release } from '../release.ts';
 import { Arena } from './arena.ts';
@@ -28,7 +28,17 @@ export const playtestPage: Page = (root, { release, argument }) => {
   };
   const runButton = button(['Run ', el('kbd', {}, 'Ctrl+Enter')], () => run(), { class: 'primary' });
   const arena = new Arena(runButton, { get: () => form.selected, set: (id) => form.select(id) });
-  root.append(el('div', { class: 'workspace playtest' }, arena.element, form.element));
+  const unknown = el('div');
+  const noteUnknown = () => {
+    const isUnknown = argument !== '' && !file.draft.ids.includes(argument);
+    const text = [
+      'Nothing that is built or defined is called ',
+      el('code', {}, argument),
+      '. These are the usual armies.',
+    ];
+    fill(unknown, isUnknown && el('p', { class: 'notice', role: 'alert' }, el('span', {}, text)));
+  };
+  root.append(unknown, el('div', { class: 'workspace playtest' }, arena.element, form.element));
 
   const mounted = new AbortController();
   // The file may have been edited in another window.
@@ -40,6 +50,7 @@ export const playtestPage: Page = (root, { release, argument }) => {
       draft.favourite = argument;
       if (!draft.isEnlisted(argument)) draft.enlist(0, argument, 3);
     }
+    noteUnknown();
     form.select(argument);
     run(false);
   });
@@ -62,10 +73,12 @@ export const playtestPage: Page = (root, { release, argument }) => {
     update(context, { built }) {
       void form.read();
       if (!built) return;
+      form.forgetRefusal();
       const [before, catalogue] = [file.draft.catalogue, catalogueOf(context.release)];
       arena.reloadModels();
       if (JSON.stringify(before) === JSON.stringify(catalogue)) return;
       file.draft.catalogue = catalogue;
+      noteUnknown();
       form.draw();
       // Until the first build, there were only plain cards to watch.
       if (before.assets.length + before.drawn.length === 0) run(false);

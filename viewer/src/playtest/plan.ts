@@ -85,6 +85,12 @@ export function guessWarning(draft: Draft): string | undefined {
   return names ? `The stats of ${names} are a guess: no asset or archetype has that id.` : undefined;
 }
 
+export function leftOutRemark({ leftOut }: Draft): string | undefined {
+  if (leftOut.length === 0) return undefined;
+  const more = leftOut.length > 4 ? ` and ${leftOut.length - 4} more` : '';
+  return `Not in this battle: ${leftOut.slice(0, 4).join(', ')}${more}. Add any of them under Armies.`;
+}
+
 export const battleFaults = (draft: Draft): Fault[] => faultsIn(draft, enlistedIn(draft), () => true);
 
 /** A value that was in the file already may be beyond the playtest, and yet right for the game. */

@@ -84,6 +84,8 @@ export function baseDefinitions(catalogue: Catalogue): Definition[] {
   return [...ids.map((id) => ({ ...standInFor(id), ...lookOf(id) })), ...builtIn];
 }
 
+const mostDealt = 4;
+
 /** Up to four of the folder's own are dealt out, from `first` on, and archetypes make up what either side lacks. */
 export function usualArmies(catalogue: Catalogue, first?: string): Company[][] {
   const counts = { soldier: 5, archer: 3, worker: 2, mage: 1, healer: 1, flyer: 2, engine: 2, vessel: 2 };
@@ -91,7 +93,7 @@ export function usualArmies(catalogue: Catalogue, first?: string): Company[][] {
   const placeOf = (id: string) => (id === first ? 0 : hintedBy(id) ? 1 : 2);
   const ids = idsOf(catalogue).sort((a, b) => placeOf(a) - placeOf(b));
   return [0, 1].map((side) => {
-    const own = ids.slice(0, 4).filter((_, i) => i % 2 === side || ids.length === 1);
+    const own = ids.slice(0, mostDealt).filter((_, i) => i % 2 === side || ids.length === 1);
     const has = (wanted: string) => own.some((id) => id === wanted || temperamentOf(id) === wanted);
     const shoots = own.some((id) => temperaments[temperamentOf(id)].range > 1);
     const wanted = ['soldier', ...(shoots ? [] : ['archer']), 'worker', 'mage', ...(side === 1 ? ['healer'] : [])];

@@ -20,6 +20,8 @@ export interface Circumstances extends SpriteMoment {
   tilt_deg: number;
   /** From 0 to 1. */
   sunk: number;
+  /** Pixels by which it is held above the ground, besides what its step says. */
+  aloft: number;
 }
 
 export interface Pose {
@@ -64,8 +66,11 @@ export function poseOf(art: SpriteIndex, now: Circumstances): Pose {
   if (now.arrange) drawing = Drawing.joined(now.arrange(drawing), drawing);
   if (now.tilt_deg !== 0) drawing = drawing.placed(0, 0, now.tilt_deg);
   if (isMirrored) drawing = drawing.mirrored();
-  if (inWater && art.draught !== undefined && !(mode?.animation ?? art.idle).water)
-    drawing = drawing.lowered(art.draught, 0);
+  if (inWater && art.draught !== undefined && !(mode?.animation ?? art.idle).water) {
+    // A baked picture is seen from above, so what is nearer than its origin reaches below that.
+    const surface = art.isBaked ? Math.max(art.idle.views[view % art.idle.views.length].steps[0].drawing.bottom, 0) : 0;
+    drawing = drawing.lowered(art.draught, surface + step.up + now.aloft);
+  }
   if (now.sunk > 0) {
     const rows = Math.ceil((now.sunk * (drawing.bottom - drawing.top)) / art.pixel[1]);
     drawing = drawing.lowered(rows * art.pixel[1], drawing.bottom);

@@ -86,6 +86,7 @@ export class SpriteIndex {
   readonly pixel: [number, number];
   /** How far it is lowered in water for want of water frames. */
   readonly draught?: number;
+  readonly isBaked: boolean;
   readonly frames: Map<string, Drawing>;
   readonly idle: Animation;
   readonly modes = new Map<string, Mode>();
@@ -115,6 +116,7 @@ export class SpriteIndex {
       team: teamMasks[i] && { mask: teamMasks[i], brightness: teamBrightness },
     }));
     this.pixel = pixel;
+    this.isBaked = baked !== undefined;
     this.draught = waterline === undefined ? undefined : -waterline * pixel[1];
 
     const cells = this.#readCells(data.cells);

@@ -19,6 +19,9 @@ import { type Pose, poseOf, sequencesOf, type SpriteMoment } from './pose.ts';
 import type { Mode, SpriteIndex } from './sprite-index.ts';
 import type { Rig, SpriteFrame } from './rig.ts';
 
+/** For the kit alone: the pixels by which its position has been lifted off the ground. */
+export const aloft = Symbol('aloft');
+
 /** Sixty additions of a sixtieth may fall just short of a second. */
 const slack = 1e-6;
 
@@ -43,6 +46,7 @@ export class SpriteUnit extends Object3D {
   tilt = 0;
   /** From 0 to 1: how much of it has gone down through the ground. */
   sunk = 0;
+  [aloft] = 0;
   [hand]: Hand | undefined = undefined;
 
   readonly #art: SpriteIndex;
@@ -230,6 +234,7 @@ export class SpriteUnit extends Object3D {
       arrange: mode && this.#rig && this.#arranger(this.#rig, { tick, view, inWater }),
       tilt_deg: this.tilt,
       sunk: this.sunk,
+      aloft: this[aloft],
     });
   }
 

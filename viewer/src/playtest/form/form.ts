@@ -5,7 +5,7 @@ import { showDialog } from '../../dialog.ts';
 import { button, type Child, el, fill } from '../../dom.ts';
 import { errorBox } from '../../problems.ts';
 import type { PlayDocument } from '../file.ts';
-import { type Fault, guessWarning, savingFaults } from '../plan.ts';
+import { type Fault, guessWarning, leftOutRemark, savingFaults } from '../plan.ts';
 import { armySections } from './armies.ts';
 import { askToClone, definitionSection } from './definition.ts';
 import type { Editing } from './inputs.ts';
@@ -20,6 +20,9 @@ export class Form {
   readonly #file: PlayDocument;
   readonly #body = el('div', { class: 'form-body' });
   readonly #trouble = el('div', { class: 'trouble' });
+  /** Why the file cannot be read, for as long as that is so. */
+  readonly #unreadable = el('div', { class: 'trouble' });
+  readonly #leftOut = el('p', { class: 'trouble remark muted' });
   readonly #guess = el('p', { class: 'trouble remark warn' });
   readonly #status = el('span', { class: 'badge', role: 'status', 'aria-label': 'File' });
   readonly #name = el('code', { class: 'clipped' }, '.play.json');
@@ -35,7 +38,9 @@ export class Form {
       { class: 'panel play-form' },
       el('div', { class: 'toolbar' }, el('div', { class: 'segmented' }, this.#tabs)),
       this.#body,
+      this.#leftOut,
       this.#guess,
+      this.#unreadable,
       this.#trouble,
       el(
         'footer',
@@ -66,7 +71,10 @@ export class Form {
   /** Goes to the first of them, if there is any, and returns whether there is. */
   refuse(faults: Fault[], what: string): boolean {
     const first = faults.at(0);
-    if (!first) return false;
+    if (!first) {
+      this.#say(undefined);
+      return false;
+    }
     this.#say(errorBox(new Error(`${what} ${first.message}`)));
     if (first.control === undefined) return true;
     this.selected = first.id ?? this.selected;
@@ -78,18 +86,25 @@ export class Form {
   /** Takes up what is on disk, unless that would lose a change. */
   async read(discards = false): Promise<void> {
     try {
-      if (this.#isSaving || !(await this.#file.read(discards))) return;
+      if (this.#isSaving) return;
+      const isReplaced = await this.#file.read(discards);
+      fill(this.#unreadable);
+      if (!isReplaced) return;
       this.#say(undefined);
       this.draw();
     } catch (error) {
-      this.#say(errorBox(error));
+      fill(this.#unreadable, errorBox(error));
     }
+  }
+
+  /** What was refused for want of a server or an asset may not be now. */
+  forgetRefusal(): void {
+    this.#say(undefined);
   }
 
   async save(): Promise<void> {
     if (this.#isSaving || this.refuse(savingFaults(this.#file.draft, this.#file.saved), 'Not saved.')) return;
     this.#isSaving = true;
-    this.#say(undefined);
     await this.#file.save().catch((error) => this.#say(errorBox(error)));
     this.#isSaving = false;
     this.#refresh();
@@ -141,12 +156,13 @@ export class Form {
 
   #refresh(): void {
     for (const refresh of this.#watchers) refresh();
-    const { draft, isChanged, source } = this.#file;
+    const { draft, isUnsaved, source } = this.#file;
     this.#guess.textContent = guessWarning(draft) ?? '';
+    this.#leftOut.textContent = leftOutRemark(draft) ?? '';
     const isThere = (source?.play ?? null) !== null;
     this.#name.title = source?.file ?? '';
-    this.#status.className = `badge ${isChanged ? 'warn' : isThere ? 'good' : ''}`;
-    this.#status.textContent = isChanged ? 'Unsaved' : isThere ? 'Saved' : source ? 'New' : '';
+    this.#status.className = `badge ${isUnsaved ? 'warn' : isThere ? 'good' : ''}`;
+    this.#status.textContent = isUnsaved ? 'Unsaved' : isThere ? 'Saved' : source ? 'New' : '';
   }
 
   #say(message: Child): void {

@@ -23,14 +23,16 @@ export function face(fighter: Fighter, point: Point): void {
 }
 
 /** One step toward `goal`, or the start of a hop if a brook lies between. Water and frost each halve its pace. */
-export function walk({ kinds, state }: Battle, fighter: Fighter, goal: Point): void {
+export function walk({ kinds, state }: Battle, fighter: Fighter, goal: Point & Partial<Fighter>): void {
   const { stride, canHop, isFlying } = kinds[fighter.kind];
   const isWading = !isFlying && brookAt(fighter.x) !== undefined;
   const pace = stride >> (Number(isWading) + Number(state.step < fighter.thawsAt));
   const move = toward(fighter, goal, Math.max(pace, 2));
   const way = Math.sign(move.x);
   const brook = brookAt(fighter.x + move.x + way * bank);
-  if (canHop && !isFlying && !isWading && brook !== undefined && way * (goal.x - brook) > brookHalfWidth) {
+  // Two that hopped toward each other would change sides for ever.
+  const mayHop = canHop && goal.action !== 'hop';
+  if (mayHop && !isFlying && !isWading && brook !== undefined && way * (goal.x - brook) > brookHalfWidth) {
     fighter.action = 'hop';
     fighter.since = state.step;
     fighter.heading = { x: way * tile, z: 0 };

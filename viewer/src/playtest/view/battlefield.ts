@@ -78,8 +78,11 @@ export class Battlefield {
   }
 
   jumpTo(plan: Plan, frame: Frame): void {
+    const isChanged = JSON.stringify(plan.definitions) !== JSON.stringify(this.#battle?.plan.definitions);
     this.#battle = { plan, frame };
-    this.#muster();
+    // A kit says each thing once, so only a new one can tell which warnings still hold.
+    if (isChanged && this.#warnings.size > 0) void this.load();
+    else this.#muster();
   }
 
   /** Returns whether it wants another frame even if the battle stands still. */

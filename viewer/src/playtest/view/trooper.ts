@@ -68,7 +68,10 @@ export class Trooper {
 
   strike(): void {
     const { sprite } = this.unit;
-    this.unit.strike();
+    const { windUp, cooldown } = this.kind;
+    // The next blow may come a step early.
+    const timing = { windUp: windUp / stepsPerSecond, duration: (cooldown - 1) / stepsPerSecond };
+    this.unit.strike(timing);
     // A drawn character that has a throw should not swing its sword at a distance.
     const throws = [...(sprite?.art.modes ?? [])].flatMap(([name, row]) => (row.launch && !row.rig ? [name] : []));
     if (this.kind.isRanged && throws.length > 0) sprite!.play(throws.includes('throw') ? 'throw' : throws[0]);
