@@ -69,7 +69,7 @@ OrderedJson describe_master(const Source& source, const Master& master) {
                          {"name", master.model.clips[clip].name},
                          {"state", master.unit.clips[clip].state}});
     }
-    OrderedJson facts{{"placement", tidy_list(master.placement.matrix().reshaped().eval())},
+    OrderedJson facts{{"placement", tidy_list(Eigen::Affine3d(master.placement).matrix().reshaped().eval())},
                       {"sides", describe_sides(master, source.settings.placement.up)},
                       {"clips", std::move(clips)}};
     if (master.was_statue) facts["joints"] = describe_statue_joints(master.model);

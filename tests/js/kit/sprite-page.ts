@@ -198,11 +198,12 @@ export function drawByTheBook(
   { data, sheet }: { data: shipshape.SpriteData; sheet: ImageBitmap },
   { animation, index, view, inWater }: { animation: string; index: number; view: number; inWater: boolean },
 ): void {
-  const { frame, isLowered } = stepByTheBook(data, animation, index, view, inWater);
+  const { frame, isLowered, motion } = stepByTheBook(data, animation, index, view, inWater);
   if ([0, 5, 6, 7].includes(view)) on.scale(-1, 1);
   if (isLowered) {
     on.beginPath();
-    on.rect(-1000, -1000, 2000, 1000);
+    // The water stays where it is while the unit jumps.
+    on.rect(-1000, -1000, 2000, 1000 + motion[1]);
     on.clip();
     on.translate(0, -data.waterline!);
   }

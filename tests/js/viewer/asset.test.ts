@@ -196,7 +196,7 @@ test('a source that cannot be read shows what the command would say, until it is
   const own = await startSite(copy);
   await browse(tab, own, assetHash('new'), async (page) => {
     assert.ok((await region(page, 'Source').getByRole('alert').textContent())!.includes(`${message}Fix: ${remedy}`));
-    assert.match((await region(page, 'LOD').textContent())!, /Not built yet.*shipshape build/);
+    assert.match((await region(page, 'LOD').textContent())!, /It cannot be built/);
     put(copy.src, 'new.glb', readFileSync(join(copy.src, '__proto__.glb')));
     await region(page, 'Source').getByText('triangles').waitFor();
     assert.equal(await page.getByRole('alert').count(), 0);

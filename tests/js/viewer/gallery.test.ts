@@ -42,10 +42,11 @@ test('every asset has its picture, its sizes and its verdict, under its name as 
       const card = cardOf(page, id);
       assert.equal(await verdictOf(page, id), 'passed');
       assert.equal(await card.locator('.name').textContent(), id);
-      const kilobytes = Math.round(statSync(lods[0].model).size / 1000);
+      const { model, animations } = lods[0];
+      const size = (path: string) => `${Math.round(statSync(path).size / 1000)} kB`;
       assert.equal(
         await card.locator('.sizes').textContent(),
-        `${kilobytes} kB · ${lods[0].triangles.toLocaleString('en')} triangles`,
+        `${size(model)}${animations ? ` + ${size(animations)} of clips` : ''} · ${lods[0].triangles.toLocaleString('en')} triangles`,
       );
       const picture = await page.request.get(site.origin + (await card.locator('img').getAttribute('src'))!);
       const cover = (await sharp(await picture.body()).stats()).channels[3].mean / 255;

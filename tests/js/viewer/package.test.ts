@@ -182,7 +182,7 @@ test('the source shows an edit at once, and a build refreshes the LOD but keeps 
     assert.equal(partOf(folders, 'roof').hidden, true);
     assert.equal(
       await region(page, 'LOD').locator('code').textContent(),
-      `shipshape build ${folders.src} -o ${folders.out} --watch`,
+      `shipshape build ${folders.src} -o ${folders.out} --textures webp --tiers '256,128' --watch`,
     );
     const [edited, stale] = await picturesOf(page);
     assert.deepEqual([difference(edited, whole) > 300, difference(stale, whole)], [true, 0]);

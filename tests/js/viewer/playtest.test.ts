@@ -121,7 +121,8 @@ describe('the playtest', () => {
       }
       await page.getByRole('button', { name: 'Inherit hp' }).press('Enter');
       assert.deepEqual([await health.inputValue(), await hashOn(page)], ['', first]);
-      await fileIs(page, 'New');
+      // The address has put other armies on the field.
+      await fileIs(page, 'Unsaved');
 
       await page.evaluate(
         () => (spy.onRender = (_, { position }) => (document.title = position.y < 250 ? 'near' : 'far')),

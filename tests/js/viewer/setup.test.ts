@@ -191,7 +191,7 @@ test('a joint’s mark is saved in the source’s coordinates, however it is pla
     const before = await middleOf();
     await elbow.press('Enter');
     await drawn(page);
-    await page.screenshot({path:'/tmp/x/a.png'});await drag(page, before, 7).finally(()=>page.screenshot({path:'/tmp/x/b.png'}));
+    await drag(page, before, 7);
     const { marks } = entry<{ rig: { marks: Record<string, number[]> } }>().rig;
     assert.ok(Math.hypot(...marks.RightForeArm) < inspect().bounds.max[1] / 3, JSON.stringify(marks));
     await page.getByLabel('Joint').selectOption('Head');
