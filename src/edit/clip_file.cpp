@@ -20,4 +20,18 @@ Model make_clip_file(const Model& model, std::vector<Clip> clips) {
     return file;
 }
 
+void shorten_skeleton(Model& file) {
+    const auto shortened = [](const auto& numbers) {
+        const double largest = numbers.cwiseAbs().maxCoeff();
+        const double scale = largest > 1e-15 ? std::pow(10.0, 6 - std::floor(std::log10(largest))) : 1;
+        return (((numbers * scale).array().round() / scale) + 0.0).matrix().eval();
+    };
+    for (Node& node : file.nodes) {
+        node.rest.translation = shortened(node.rest.translation);
+        node.rest.rotation.coeffs() = shortened(node.rest.rotation.coeffs());
+        node.rest.scale = shortened(node.rest.scale);
+    }
+    for (Skin& skin : file.skins) std::ranges::fill(skin.inverse_binds, Affine::Identity());
+}
+
 }  // namespace shipshape

@@ -8,4 +8,7 @@ namespace shipshape {
 /// so equal rigs and clips make equal files.
 Model make_clip_file(const Model& model, std::vector<Clip> clips);
 
+/// Rounds a clip file's rest pose to seven digits, and forgets the bind pose, which only a mesh needs.
+void shorten_skeleton(Model& file);
+
 }  // namespace shipshape

@@ -39,16 +39,23 @@ private:
             float c;
         };
 
+        struct PointTether {
+            Anchor other{};
+            float reach = 0;  ///< How much of the small triangles round its point it stands for.
+        };
+
         static Anchor anchor_at(const Surface& surface, std::uint32_t triangle, const Vec3& point);
         static Vec3 place_of(const Surface& surface, const Anchor& anchor);
-        void tie();
+        void tie(const DeviationQuery& query);
+        [[nodiscard]] std::vector<std::uint32_t> find_suspects(const Surface& from, const Surface& to, const DeviationQuery& query) const;
 
         std::vector<std::uint32_t> guesses_;
         bool has_measured_ = false;
         Surface first_from_;  ///< The first pose, kept until a second shows that tethers are wanted.
         Surface first_to_;
         std::vector<Gap> first_peaks_;
-        std::vector<std::pair<Anchor, Anchor>> tethers_;
+        std::vector<PointTether> point_tethers_;
+        std::vector<std::pair<Anchor, Anchor>> tethers_;  ///< Within triangles.
     };
 
     Direction forward_;

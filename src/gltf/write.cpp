@@ -73,6 +73,8 @@ Json write_skin(const Skin& skin, BufferWriter& buffers) {
     Json object = named(skin.name, skin.carried);
     object["joints"] = skin.joints;
     put_index(object, "skeleton", skin.skeleton);
+    const auto is_identity = [](const Affine& matrix) { return matrix.matrix() == Affine::Identity().matrix(); };
+    if (std::ranges::all_of(skin.inverse_binds, is_identity)) return object;
     Stream matrices{16};
     for (const Affine& matrix : skin.inverse_binds) {
         const Eigen::Matrix4f full = Eigen::Affine3d(matrix).matrix().cast<float>();

@@ -173,8 +173,10 @@ private:
             if (star.corners.size() == Fan::capacity) return false;
             star.corners.push_back(corner);
             star.error += face_errors_[corner / 3];
-            for (std::uint32_t sample = samples_.first[corner / 3]; sample != list_end; sample = samples_.next[sample])
+            for (std::uint32_t sample = samples_.first[corner / 3]; sample != list_end; sample = samples_.next[sample]) {
                 star.samples.push_back(sample);
+                error_->prefetch(sample);
+            }
         }
         return !star.corners.empty();
     }
@@ -253,7 +255,7 @@ private:
                     face = &state_.faces[owner = beyond_faces[other.face]];
                 }
             }
-            const float bound = bound_ * mesh_.pieces[mesh_.faces[sample.face].piece].bound_share;
+            const float bound = bound_ * mesh_.pieces[sample.piece].bound_share;
             const SampleError::Result result = face != nullptr ? error_->of(index, *face, match) : lose(index, bound);
             sum += result.error;
             if (sum > budget || result.squared_distance > bound * bound) return impossible;

@@ -43,7 +43,7 @@ SampleError::SampleError(const CombinedMesh& mesh, const SampledSurface& surface
 }
 
 float SampleError::back_penalty(const SourceSample& sample) const {
-    const bool is_double_sided = mesh_.pieces[mesh_.faces[sample.face].piece].shading->is_double_sided;
+    const bool is_double_sided = mesh_.pieces[sample.piece].shading->is_double_sided;
     return (is_double_sided ? 0.01F : 4) / (size_px_ * size_px_);
 }
 
@@ -73,7 +73,7 @@ SampleError::Result SampleError::of(std::uint32_t index, const LodFace& face, co
     error += look.normal_gain * std::min(dot(turn, turn), 2.0F);
     if (is_backward && !piece.shading->is_double_sided) error += backward_error;
 
-    if (!is_rebaked_[face.piece] || face.piece != mesh_.faces[sample.face].piece) {
+    if (!is_rebaked_[face.piece] || face.piece != sample.piece) {
         const Float4 change = colors_.at(face, match.weights) - look.color;
         // This stands for the other maps, and for textures that a game or a variant puts on the same UVs.
         const Float4 slide =

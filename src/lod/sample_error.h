@@ -26,6 +26,15 @@ public:
     /// When the lines of a quadric are drawn through `point`.
     [[nodiscard]] float of(const Quadric& quadric, Float4 point) const;
 
+    /// Begins to fetch what `of` reads of a sample. Waiting for memory is much of a collapse's time.
+    void prefetch(std::uint32_t sample) const {
+        __builtin_prefetch(&surface_.samples[sample].position);
+        __builtin_prefetch(&surface_.samples[sample].uv);
+        __builtin_prefetch(&surface_.samples[sample].before);
+        __builtin_prefetch(&looks_[sample]);
+        if (!surface_.bent.empty()) __builtin_prefetch(&surface_.bent[sample]);
+    }
+
     /// For `Fan::nearest`.
     [[nodiscard]] float back_penalty(const SourceSample& sample) const;
 

@@ -28,6 +28,7 @@ SourceSample sample_at(const CombinedMesh& mesh, std::uint32_t index, Float4 wei
             weights,
             blend(weights, mesh.uvs, face.texturing),
             index,
+            face.piece,
             weight};
 }
 

@@ -19,6 +19,7 @@ struct SourceSample {
     Float4 weights{};  ///< Of its face's corners.
     Float4 uv{};
     std::uint32_t face = 0;
+    std::uint32_t piece = 0;  ///< Of that face, which would otherwise be read for this alone.
     float weight = 0;  ///< Its share of the model's picture. One at a sharp point has none, and guards only the shape.
     NearLayer behind;
     NearLayer before;

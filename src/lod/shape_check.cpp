@@ -38,29 +38,28 @@ ShapeCheck::ShapeCheck(const std::vector<Mesh>& source, const MeshSet& working, 
 
 MeshVerdict ShapeCheck::judge(const ExtractedMeshes& simplified, double limit_m) const {
     MeshVerdict verdict;
-    measure(simplified, limit_m, false, verdict);
-    if (verdict.faults.empty()) verdict.faults = layers_.crossings(simplified.meshes, simplified.origins);
-    if (verdict.faults.empty()) measure(simplified, limit_m, true, verdict);
-    return verdict;
-}
-
-/// Every mesh in its first few shapes, which differ most; or those that have more, in all.
-void ShapeCheck::measure(const ExtractedMeshes& simplified, double limit_m, bool in_all, MeshVerdict& verdict) const {
+    const auto note = [&](const MeshVerdict& found) {
+        verdict.error_m = std::max(verdict.error_m, found.error_m);
+        verdict.faults.insert(verdict.faults.end(), found.faults.begin(), found.faults.end());
+    };
+    // The first few shapes differ most.
+    std::vector<MeshGauge> unfinished;
     for (std::size_t mesh = 0; mesh < source_.size(); ++mesh) {
-        const std::span<const PosedInstance> shapes = working_.instances[mesh].shapes;
         if (!simplified.is_reshaped[mesh] && triangle_count(simplified.meshes[mesh]) == triangle_count(source_[mesh])) {
-            verdict.error_m = std::max(verdict.error_m, rounding_m_[mesh]);
-        } else if (!in_all || shapes.size() > few_shapes) {
-            const double own_m =
-                std::min(limit_m, std::max(limit_m * working_.bound_shares[mesh], 2 * rounding_m_[mesh]));
-            const MeshVerdict found =
-                judge_mesh({mesh, trees_[mesh], source_[mesh], simplified.meshes[mesh]},
-                           in_all ? shapes : shapes.first(std::min(few_shapes, shapes.size())),
-                           own_m * (shapes.size() > 1 ? bending_margin : still_margin), verdict.error_m, size_m_);
-            verdict.error_m = std::max(verdict.error_m, found.error_m);
-            verdict.faults.insert(verdict.faults.end(), found.faults.begin(), found.faults.end());
+            note({rounding_m_[mesh]});
+            continue;
         }
+        const std::span<const PosedInstance> shapes = working_.instances[mesh].shapes;
+        const double own_m = std::min(limit_m, std::max(limit_m * working_.bound_shares[mesh], 2 * rounding_m_[mesh]));
+        MeshGauge gauge({mesh, trees_[mesh], source_[mesh], simplified.meshes[mesh]}, shapes,
+                        own_m * (shapes.size() > 1 ? bending_margin : still_margin), size_m_);
+        note(gauge.judge(few_shapes, verdict.error_m));
+        if (shapes.size() > few_shapes) unfinished.push_back(std::move(gauge));
     }
+    if (verdict.faults.empty()) verdict.faults = layers_.crossings(simplified.meshes, simplified.origins);
+    if (!verdict.faults.empty()) return verdict;
+    for (MeshGauge& gauge : unfinished) note(gauge.judge(SIZE_MAX, verdict.error_m));
+    return verdict;
 }
 
 }  // namespace shipshape

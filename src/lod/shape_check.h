@@ -22,8 +22,6 @@ public:
     [[nodiscard]] MeshVerdict judge(const ExtractedMeshes& simplified, double limit_m) const;
 
 private:
-    void measure(const ExtractedMeshes& simplified, double limit_m, bool in_all, MeshVerdict& verdict) const;
-
     const std::vector<Mesh>& source_;
     MeshSet working_;
     std::vector<double> rounding_m_;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "geometry/bvh.h"
+#include "geometry/hausdorff.h"
 #include "lod/posed_instances.h"
 
 namespace shipshape {
@@ -30,9 +30,23 @@ struct MeshVerdict {
     std::vector<Fault> faults;
 };
 
-/// Measures a pair both ways, in each of `shapes`. `known_m` is an error already found in another mesh. With no
-/// faults, the error is at most `allowed_m`, and what the search cannot see is within 3% of that.
-MeshVerdict judge_mesh(const MeshPair& pair, std::span<const PosedInstance> shapes, double allowed_m, double known_m,
-                       double size_m);
+/// Measures a pair both ways, in one shape after another. The pair's members and the shapes must outlive it.
+class MeshGauge {
+public:
+    MeshGauge(const MeshPair& pair, std::span<const PosedInstance> shapes, double allowed_m, double size_m)
+        : pair_(pair), shapes_(shapes), allowed_m_(allowed_m), size_m_(size_m) {}
+
+    /// Goes on through the first `count` shapes. `known_m` is an error already found. With no faults, the error is at
+    /// most `allowed_m`, and what the search cannot see is within 3% of that.
+    MeshVerdict judge(std::size_t count, double known_m);
+
+private:
+    MeshPair pair_;
+    std::span<const PosedInstance> shapes_;
+    double allowed_m_;
+    double size_m_;
+    std::size_t measured_ = 0;
+    HausdorffDistance hausdorff_;
+};
 
 }  // namespace shipshape

@@ -52,10 +52,10 @@ SurfaceColors::SurfaceColors(const CombinedMesh& mesh, float size_px) : mesh_(me
 Texel SurfaceColors::input_at(std::uint32_t piece, std::size_t index, Float4 uv, float blur) const {
     const MaterialInput& input = mesh_.pieces[piece].shading->inputs[index];
     if (!input.texture) return input.factor;
-    const Eigen::Vector2f at = input.uv_transform * Eigen::Vector2f(uv[0], uv[1]);
+    const Float4 at = transformed_uv(input, uv[0], uv[1]);
     const float level =
         std::min(pieces_[piece].levels[index] + blur, static_cast<float>(input.texture->levels().size() - 1));
-    return input.factor * input.texture->trilinear(at.x(), at.y(), level, input.sampling);
+    return input.factor * input.texture->trilinear(at[0], at[1], level, input.sampling);
 }
 
 Float4 SurfaceColors::at(std::uint32_t piece, Float4 uv, Float4 tint, float blur) const {

@@ -16,13 +16,19 @@ namespace {
 /// Flesh and weapons reach further than the bones that are measured, and some skins are smaller than their rig.
 constexpr double unknown_mesh_margin = 0.15;
 
+/// Its skeleton only says which bone is which. On the web, where it can be half of the file, it loses what no clip needs.
+Blob write_clip_file(Model file, Target target) {
+    if (target == Target::web) shorten_skeleton(file);
+    return Blob(write_glb(file, compression_for(target)));
+}
+
 Blob compress(const GltfFile& file, double motion_share, Target target) {
     Model model = read_model(file).model;
     fix_model(model);
     model = make_clip_file(model, model.clips);
     const double size_m = model_size_m(model);
     model.clips = compress_clips(model, size_m, unknown_mesh_margin * motion_share * size_m, target == Target::web);
-    return Blob(write_glb(model, compression_for(target)));
+    return write_clip_file(std::move(model), target);
 }
 
 /// The file of clips that several skins have in common, compressed without regard to any one mesh, so that each of
@@ -74,7 +80,7 @@ BuiltClips build_clips(const Master& master, const ClipPlan& plan, const Recipe&
     for (std::size_t i = 0; i < clips.size(); ++i)
         (plan.layout.is_shared[i] ? shared : built.embedded).push_back(std::move(clips[i]));
     if (!shared.empty() && !built.file)
-        built.file = Blob(write_glb(make_clip_file(master.model, std::move(shared)), compression_for(recipe.target)));
+        built.file = write_clip_file(make_clip_file(master.model, std::move(shared)), recipe.target);
     return built;
 }
 

@@ -74,16 +74,15 @@ Reference draw_reference(const RenderScene& scene, const PosedScene& posed, doub
     return views;
 }
 
-Reference draw_spot_checks(const RenderScene& scene, const PosedVertices& posed, double size_m, int size_px) {
+std::vector<Shot> spot_check_shots(const PosedVertices& posed, double size_m, int size_px) {
     constexpr int sparse_px = 96;
-    Reference views;
-    for (int i = 0; i < 5 && !scene.items.empty(); ++i) {
+    std::vector<Shot> shots;
+    for (int i = 0; i < 5; ++i) {
         const OrthoCamera camera{camera_axes(20 + (144 * i), i == 4 ? -35 : 15 + (10 * i)), sparse_px / size_m};
-        const Shot shot{camera, window_round(posed, camera, sparse_px), 1,
-                        sparse_px / (2.0F * static_cast<float>(size_px))};
-        views.push_back({.shot = shot, .picture = draw_picture(scene, posed, shot)});
+        shots.push_back(
+            {camera, window_round(posed, camera, sparse_px), 1, sparse_px / (2.0F * static_cast<float>(size_px))});
     }
-    return views;
+    return shots;
 }
 
 AppearanceScore to_score(const Appearance& appearance) {

@@ -31,9 +31,8 @@ using Reference = std::vector<ReferenceView>;
 /// `size_m`, the diagonal of the model's bounds, takes `size_px` pixels.
 Reference draw_reference(const RenderScene& scene, const PosedScene& posed, double size_m, int size_px, ViewSet set);
 
-/// A few thousand scattered samples of such pictures, with textures as sharp as they are there. That is enough to tell
-/// what another texture costs on the very same triangles.
-Reference draw_spot_checks(const RenderScene& scene, const PosedVertices& posed, double size_m, int size_px);
+/// Small pictures of one sample a pixel, with textures as sharp as they are at `size_px`.
+std::vector<Shot> spot_check_shots(const PosedVertices& posed, double size_m, int size_px);
 
 /// The triangles of the two scenes at a hotspot. Either may be `no_triangle`.
 struct PictureFault {

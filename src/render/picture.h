@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/rasteriser.h"
+#include "render/triangle_shader.h"
 
 namespace shipshape {
 
@@ -19,7 +19,20 @@ struct Shot {
     float texture_step = 1;  ///< Mip levels are chosen as if samples were this share of their real distance apart.
 };
 
+/// All that a picture shaded, in order, so that it can be shaded again with other textures.
+struct FragmentLog {
+    struct Run {
+        const Shading* shading = nullptr;
+        std::vector<Fragment> fragments;
+        std::vector<std::uint32_t> samples;
+        std::array<std::vector<TextureLookup>, Shading::input_count> lookups;  ///< For the inputs that have a texture.
+    };
+
+    std::vector<Run> runs;
+    std::optional<SampleBuffer> solid;  ///< Before anything was blended over it.
+};
+
 /// Draws with every map that `Shading` has, and with mipmaps.
-Picture draw_picture(const RenderScene& scene, const PosedVertices& posed, const Shot& shot);
+Picture draw_picture(const RenderScene& scene, const PosedVertices& posed, const Shot& shot, FragmentLog* log = nullptr);
 
 }  // namespace shipshape

@@ -34,6 +34,12 @@ struct MaterialInput {
     Eigen::AffineCompact2f uv_transform = Eigen::AffineCompact2f::Identity();
 };
 
+/// In the first two lanes. Eigen's own product is not inlined, and this is done for every sample.
+inline Float4 transformed_uv(const MaterialInput& input, float u, float v) {
+    const auto& m = input.uv_transform.matrix();
+    return Float4{(m(0, 0) * u) + (m(0, 1) * v) + m(0, 2), (m(1, 0) * u) + (m(1, 1) * v) + m(1, 2), 0, 0};
+}
+
 /// A material, ready to be drawn.
 struct Shading {
     enum Input : std::uint8_t {
@@ -59,6 +65,7 @@ struct Shading {
     bool is_unlit = false;
 
     [[nodiscard]] bool is_transmissive() const { return inputs[transmission].factor[0] > 0; }
+    [[nodiscard]] bool is_see_through() const { return alpha_mode == AlphaMode::blend || is_transmissive(); }
 };
 
 /// -1 gives glTF's default material. A slot whose image is not among `textures` is left out.

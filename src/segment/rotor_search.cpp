@@ -18,6 +18,9 @@ namespace {
 /// Of a seam's mean concavity.
 constexpr double least_crease = 0.25;
 
+/// Each takes a fit of about 10 ms, and a heap of stones or rivets would give thousands.
+constexpr std::size_t most_candidates = 150;
+
 using Guess = std::function<std::optional<Rotor>()>;
 
 std::vector<Rotor> try_all(const std::vector<Guess>& guesses) {
@@ -277,16 +280,17 @@ Rotor RotorSearch::near(const RotorHint& hint) {
                       : "move the point nearer the hub, or add the radius and direction: NAME@X,Y,Z:RADIUS:DX,DY,DZ");
 }
 
-std::vector<Rotor> RotorSearch::all() {
-    std::vector<Guess> guesses;
+std::vector<Rotor> RotorSearch::all(Problems& warnings) {
+    std::vector<std::pair<double, Guess>> candidates;
     for (std::size_t i = 0; i < adjacency_.pieces.size(); ++i) {
         const Piece& piece = adjacency_.pieces[i];
         if (is_worth_a_fit(adjacency_, piece.moments))
-            guesses.emplace_back([&] { return guess_rotor(adjacency_, piece.faces, Vec3::UnitY()); });
+            candidates.emplace_back(piece.moments.rms_radius(),
+                                    [&] { return guess_rotor(adjacency_, piece.faces, Vec3::UnitY()); });
         if (diagonal(piece.bounds) < 0.1 * diagonal(adjacency_.bounds)) continue;
         for (const Bulge& bulge : bulges_of(i)) {
             if (!is_worth_a_fit(adjacency_, bulge.moments)) continue;
-            guesses.emplace_back([&] {
+            candidates.emplace_back(bulge.moments.rms_radius(), [&] {
                 return guess_behind_rim(adjacency_, faces_of(adjacency_, bulge),
                                         bulge.rim_center - bulge.moments.center());
             });
@@ -294,7 +298,18 @@ std::vector<Rotor> RotorSearch::all() {
     }
     const std::vector<Faces> rings = rings_of_blades(adjacency_, taken_);
     for (const Faces& faces : rings)
-        guesses.emplace_back([&] { return guess_rotor(adjacency_, faces, Vec3::UnitY()); });
+        candidates.emplace_back(moments_of(adjacency_, faces).rms_radius(),
+                                [&] { return guess_rotor(adjacency_, faces, Vec3::UnitY()); });
+    if (candidates.size() > most_candidates) {
+        warnings.push_back({"", "many-candidates",
+                            fmt::format("{} things in it might turn, and only the largest {} were tried",
+                                        candidates.size(), most_candidates),
+                            "name any smaller one with --part NAME@X,Y,Z"});
+        std::ranges::stable_sort(candidates, std::greater(), &std::pair<double, Guess>::first);
+        candidates.resize(most_candidates);
+    }
+    std::vector<Guess> guesses;
+    std::ranges::transform(candidates, std::back_inserter(guesses), &std::pair<double, Guess>::second);
     std::vector<Rotor> likely = try_all(guesses);
     std::erase_if(likely, [&](const Rotor& rotor) { return !surely_turns(adjacency_, rotor); });
 

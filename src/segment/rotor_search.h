@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/error.h"
 #include "segment/necks.h"
 #include "segment/rotor.h"
 
@@ -25,7 +26,7 @@ public:
     Rotor near(const RotorHint& hint);
 
     /// Pitched propellers, rotors of three or more blades, and wheels on the ground. None shares a face with another.
-    std::vector<Rotor> all();
+    std::vector<Rotor> all(Problems& warnings);
 
 private:
     const std::vector<Bulge>& bulges_of(std::size_t piece);

@@ -87,7 +87,7 @@ public:
     }
 
     void add_all_that_turn(const Cuts& named) {
-        std::vector<Rotor> rotors = search_.all();
+        std::vector<Rotor> rotors = search_.all(plan_.warnings);
         // From front to back, and from left to right where they are level.
         std::ranges::stable_sort(rotors, std::greater(),
                                  [](const Rotor& rotor) { return rotor.shaft.hub.z() + (0.3 * rotor.shaft.hub.x()); });

@@ -27,8 +27,6 @@ constexpr std::array<CodecEstimate, 3> codec_estimates{{{ImageCodec::ktx2_etc1s,
                                                         {ImageCodec::ktx2_fine_etc1s, 0.26, 1.25},
                                                         {ImageCodec::ktx2_uastc, 1.1, 0.1}}};
 
-/// Single samples show more error than the pixels of a whole picture do, in which samples average out.
-constexpr double averaged_share = 0.7;
 /// Up to this many ways to ship a LOD's images are all tried.
 constexpr double most_combinations = 5000;
 
@@ -218,39 +216,6 @@ private:
 };
 
 }  // namespace
-
-TextureProbe::TextureProbe(const RenderScene& scene, const PosedVertices& posed, double size_m, int size_px)
-    : scene_(scene), posed_(posed), reference_(draw_spot_checks(scene, posed, size_m, size_px)) {}
-
-double TextureProbe::error(const MipmappedTexture* original,
-                           const std::shared_ptr<const MipmappedTexture>& replacement) const {
-    RenderScene scene = scene_;
-    for (Shading& shading : scene.shadings) {
-        for (MaterialInput& input : shading.inputs) {
-            if (input.texture.get() == original) input.texture = replacement;
-        }
-    }
-    PictureDifference sum;
-    for (const ReferenceView& view : reference_) sum += compare(view.picture, draw_picture(scene, posed_, view.shot));
-    return averaged_share * sum.mean_squared_error();
-}
-
-double TextureProbe::share_of(const MipmappedTexture* texture) const {
-    double all = 1e-9;
-    double own = 0;
-    for (const ReferenceView& view : reference_) {
-        for (const std::uint32_t triangle : view.picture.triangles) {
-            if (triangle == no_triangle) continue;
-            const auto& inputs = scene_.shadings[item_of(scene_, triangle).shading].inputs;
-            ++all;
-            own +=
-                std::ranges::any_of(inputs, [&](const MaterialInput& input) { return input.texture.get() == texture; })
-                    ? 1
-                    : 0;
-        }
-    }
-    return own / all;
-}
 
 ChosenImages choose_images(std::span<const ImageToChoose> images, const TextureGoal& goal) {
     return ImageChooser(images, goal).choose();

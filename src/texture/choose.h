@@ -1,28 +1,9 @@
 #pragma once
 
-#include "render/appearance.h"
 #include "texture/encode.h"
+#include "texture/probe.h"
 
 namespace shipshape {
-
-/// What a model's picture loses when one of its textures is replaced.
-class TextureProbe {
-public:
-    /// The scene and its vertices must outlive it.
-    TextureProbe(const RenderScene& scene, const PosedVertices& posed, double size_m, int size_px);
-
-    /// The mean squared error, as a share of the full range.
-    [[nodiscard]] double error(const MipmappedTexture* original,
-                               const std::shared_ptr<const MipmappedTexture>& replacement) const;
-
-    /// How much of the picture reads a texture.
-    [[nodiscard]] double share_of(const MipmappedTexture* texture) const;
-
-private:
-    const RenderScene& scene_;
-    const PosedVertices& posed_;
-    Reference reference_;
-};
 
 /// An image that a LOD needs.
 struct ImageToChoose {
