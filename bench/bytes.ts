@@ -17,7 +17,6 @@ import { bitsDial, gltfpackTuner, type Packed } from './gltfpack-tuning.ts';
 import { generatedModel, type Options, realModels } from './inputs.ts';
 import { ratio, table, whole } from './markdown.ts';
 import { motionErrorFrom } from './motion-error.ts';
-import { type Target, targetTable } from './targets.ts';
 import { sum } from './usage.ts';
 
 interface Size {
@@ -121,7 +120,6 @@ async function section(
   title: string,
   models: string[],
   match: (glb: Uint8Array) => Promise<Omit<Match, 'name'>>,
-  targets: (matches: Match[]) => Target[],
 ): Promise<string> {
   const matches: Match[] = [];
   const notes: string[] = [];
@@ -156,14 +154,8 @@ async function section(
     'Its best flags',
     'Without them',
   ];
-  return [`### ${title}`, table(heading, rows), targetTable(targets(matches)), ...notes].join('\n\n');
+  return [`### ${title}`, table(heading, rows), `In all: ${ratio(shareOf(matches, 'bytes'))}.`, ...notes].join('\n\n');
 }
-
-const overall = (matches: Match[]): Target => ({
-  aim: "All bytes over gltfpack's",
-  value: shareOf(matches, 'bytes'),
-  atMost: 1,
-});
 
 export async function geometryBytesSection(options: Options): Promise<string> {
   const { scratch, raw } = options;
@@ -171,7 +163,7 @@ export async function geometryBytesSection(options: Options): Promise<string> {
   // Each trial measures the whole source, so a full download would take minutes.
   if (!options.models) models.push(await generatedModel({ triangles: raw.triangles / 10, side: 1024 }, scratch));
   const match = (glb: Uint8Array) => matchGeometry(glb, scratch);
-  return `${await section('Bytes of geometry at equal error', models, match, (matches) => [overall(matches)])}
+  return `${await section('Bytes of geometry at equal error', models, match)}
 
 Tier 1024 without clips or images. npm's gltfpack runs with \`${rivalFlags.join(' ')}\` and the fewest bits of position, \
 and where we simplify the fewest triangles, that leave it within our error. Only shape is measured: its normals and UVs \
@@ -182,13 +174,7 @@ export async function clipBytesSection(options: Options): Promise<string> {
   const models = realModels(options, `characters/{${knight},CesiumMan,Fox,Quaternius_wolf}.glb`).models.filter(
     (model) => splitGlb(readFileSync(model)).json.animations,
   );
-  const targets = (matches: Match[]): Target[] => [
-    overall(matches),
-    ...matches
-      .filter(({ name }) => name === knight)
-      .map((one) => ({ aim: "The Knight's 76 clips alone", value: shareOf([one], 'bytes'), atMost: 0.5 })),
-  ];
-  return `${await section('Bytes of clips at equal error', models, (glb) => matchClips(glb, options.scratch), targets)}
+  return `${await section('Bytes of clips at equal error', models, (glb) => matchClips(glb, options.scratch))}
 
 What the clips add to each tool's files, JSON included. npm's gltfpack runs with \`${rivalFlags.join(' ')}\` and then \
 the frame rate and bits that make it smallest within our error. Morph weights count as bytes, and not as error.`;

@@ -1,10 +1,9 @@
 // How each tool is run. A peer is asked for the triangles, sizes and codecs that Shipshape has just written.
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
-import { compactPrimitive } from '@gltf-transform/functions';
 import { KHR_DF_MODEL_UASTC, KHR_DF_TRANSFER_SRGB, read as readKtx2 } from 'ktx-parse';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
 
@@ -17,6 +16,7 @@ import { decode, imagesIn, isKtx2 } from './texels.ts';
 import { readOriginals } from './texture-loss.ts';
 
 export const nativeGltfpackProgram = join(checkout, '.deps/gltfpack/gltfpack');
+export const releasedProgram = process.env.SHIPSHAPE_RELEASED ?? join(checkout, '.deps/released/build/shipshape');
 export const basisuProgram = join(checkout, '.deps/basisu-tool/basisu');
 
 /** Keeps names, extras and motion, which is the nearest that gltfpack comes to the contract. */
@@ -39,45 +39,13 @@ function lodsToMatch({ triangles, out, ours }: Job): { tier: number; share?: str
   }));
 }
 
-const build = (model: string, out: string, flags: string): string[][] => [
-  [program, 'build', model, '-o', out, '--no-cache', ...flags.split(' ')],
-];
-
-export const shipshape = (flags: string): Contender => ({
-  label: `\`shipshape build ${flags}\``,
-  commands: ({ model, out }) => build(model, out, flags),
+const builder = (label: string, path: string, flags: string): Contender => ({
+  label,
+  commands: ({ model, out }) => [[path, 'build', model, '-o', out, '--no-cache', ...flags.split(' ').filter(Boolean)]],
 });
 
-export const shipshapeUnsimplified = (flags: string): Contender => ({
-  label: 'Shipshape, with `maxTriangles` above the count',
-  commands({ model, triangles, out }) {
-    const folder = folderIn(out, 'source');
-    symlinkSync(model, join(folder, 'model.glb'));
-    writeFileSync(join(folder, 'shipshape.json'), JSON.stringify({ maxTriangles: triangles + 1000 }));
-    return build(join(folder, 'model.glb'), out, flags);
-  },
-});
-
-/** On a copy of the model with one triangle left in each primitive. */
-export const shipshapeTexturesOnly = (flags: string): Contender => ({
-  label: 'Shipshape, on the textures alone',
-  async commands({ model, out }) {
-    const io = new NodeIO()
-      .registerExtensions(ALL_EXTENSIONS)
-      .registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
-    const document = await io.readBinary(await selfContainedGlb(model));
-    document.disposeExtension('EXT_meshopt_compression');
-    const root = document.getRoot();
-    for (const primitive of root.listMeshes().flatMap((mesh) => mesh.listPrimitives())) {
-      const indices = primitive.getIndices();
-      if (indices) compactPrimitive(primitive.setIndices(indices.clone().setArray(indices.getArray()!.slice(0, 3))));
-    }
-    for (const accessor of root.listAccessors()) if (accessor.listParents().length === 1) accessor.dispose();
-    const path = join(folderIn(out, 'source'), 'model.glb');
-    await io.write(path, document);
-    return build(path, out, flags);
-  },
-});
+export const shipshape = (flags: string): Contender => builder(`\`${`build ${flags}`.trim()}\``, program, flags);
+export const released = builder('Release 7cd53f0', releasedProgram, '');
 
 export const gltfTransformMeshopt: Contender = {
   label: '`gltf-transform meshopt`',
@@ -109,7 +77,7 @@ export const npmGltfpack = gltfpack('`gltfpack`, from npm', [process.execPath, g
 export const nativeGltfpack = gltfpack('`gltfpack`, native', [nativeGltfpackProgram], ['-af', '30']);
 
 /** Images that take the same flags share a process. */
-export const basisu: Contender = {
+const basisu: Contender = {
   label: '`basisu -mipmap -resample W H`, once a tier',
   async commands({ model, out, ours }) {
     const images = imagesIn(model);
@@ -136,5 +104,22 @@ export const basisu: Contender = {
       }
     }
     return [...runs.values()].map(({ flags, files }) => [basisuProgram, ...flags, ...files]);
+  },
+};
+
+/** gltfpack is given the model without its images, and told to keep the UVs. */
+export const gltfpackAndBasisu: Contender = {
+  label: 'Native `gltfpack` and `basisu`, once a tier',
+  async commands(job) {
+    const io = new NodeIO()
+      .registerExtensions(ALL_EXTENSIONS)
+      .registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
+    const document = await io.readBinary(await selfContainedGlb(job.model));
+    document.disposeExtension('EXT_meshopt_compression');
+    for (const texture of document.getRoot().listTextures()) texture.dispose();
+    const model = join(folderIn(job.out, 'source/bare'), 'model.glb');
+    await io.write(model, document);
+    const packs = await nativeGltfpack.commands({ ...job, model });
+    return [...packs.map((command) => [...command, '-kv']), ...(await basisu.commands(job))];
   },
 };

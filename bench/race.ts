@@ -8,7 +8,6 @@ import { surfaceOf } from '../tests/js/oracle/surface.ts';
 import type { ModelSet, Options } from './inputs.ts';
 import { ratio, table, whole } from './markdown.ts';
 import { type Product, productsIn } from './products.ts';
-import { type Target, targetTable } from './targets.ts';
 import { decode, imagesIn, isKtx2 } from './texels.ts';
 import { type Loss, psnr_db, readOriginals } from './texture-loss.ts';
 import { inSequence, measure, sum, typical, type Usage } from './usage.ts';
@@ -28,7 +27,7 @@ export interface Contender {
   commands: (job: Job) => string[][] | Promise<string[][]>;
 }
 
-export interface Totals extends Usage {
+interface Totals extends Usage {
   bytes: number;
   imageBytes: number;
   triangles: number;
@@ -42,7 +41,6 @@ export interface Race {
   /** Ours comes first. */
   contenders: Contender[];
   judged: { surface: boolean; textures: boolean };
-  targets?: (totals: Totals[]) => Target[];
   /** How the contenders' work differs. */
   caveat: string;
 }
@@ -57,7 +55,7 @@ interface Result extends Usage {
 async function runOnce({ label, commands }: Contender, job: Job): Promise<Usage> {
   rmSync(job.out, { recursive: true, force: true });
   mkdirSync(job.out, { recursive: true });
-  const usages = (await commands(job)).map(measure);
+  const usages = (await commands(job)).map((command) => measure(command));
   if (!usages.every((usage) => usage !== undefined)) throw new Error(`${label} failed on it`);
   return inSequence(usages);
 }
@@ -136,8 +134,8 @@ function totalsTable({ contenders, judged }: Race, totals: Totals[]): string {
     'Peak MB': beside('peak_mb', 0),
     'Textures MB': (row) => (row.imageBytes / 1e6).toFixed(2),
     ...(judged.textures && { 'PSNR dB': (row) => row.psnr_db.toFixed(2) }),
+    'The rest MB': (row) => ((row.bytes - row.imageBytes) / 1e6).toFixed(2),
     ...(judged.surface && {
-      'The rest MB': (row) => ((row.bytes - row.imageBytes) / 1e6).toFixed(2),
       Triangles: (row) => whole(row.triangles),
       Error: (row) => percent(row.error),
     }),
@@ -163,7 +161,6 @@ export async function raceSection(race: Race, sets: ModelSet[], options: Options
     if (finished.length === 0) continue;
     const totals = race.contenders.map((_, i) => totalsOf(finished.map((results) => results[i])));
     blocks.push(totalsTable(race, totals));
-    if (race.targets) blocks.push(targetTable(race.targets(totals)));
   }
   return [...blocks, race.caveat].join('\n\n');
 }

@@ -2,13 +2,12 @@
 import { basename, join } from 'node:path';
 
 import { openStudio, type Studio } from '../tests/js/browser/studio.ts';
-import { checkout, program as currentProgram } from '../tests/js/locations.ts';
+import { program as currentProgram } from '../tests/js/locations.ts';
 import { readRelease } from '../tests/js/release.ts';
+import { releasedProgram } from './contenders.ts';
 import { type Options, realModels } from './inputs.ts';
 import { ratio, table, whole } from './markdown.ts';
 import { measured, sum, typical } from './usage.ts';
-
-const releasedProgram = process.env.SHIPSHAPE_RELEASED ?? join(checkout, '.deps/released/build/shipshape');
 
 const builds = [
   { label: 'Release 7cd53f0', program: releasedProgram, flags: [] },

@@ -16,12 +16,14 @@ import { crowdTable } from './crowd.ts';
 import { verifyTable } from './verify.ts';
 import { type Options } from './inputs.ts';
 import { kitTable } from './kit.ts';
+import { meshTable } from './meshes.ts';
 import { npmTable } from './npm.ts';
 import { rebakeTable } from './rebake.ts';
 import { rigSection } from './rig.ts';
 import { growthSection, rebuildSection } from './scale.ts';
-import { effortSection, etc1sSection, ktx2Section, oneLodSection, webpSection } from './speed.ts';
+import { ktx2Section, oneLodSection, releaseSection, webpSection } from './speed.ts';
 import { splitTable } from './split.ts';
+import { startTable } from './start.ts';
 import { triangleTable } from './triangles.ts';
 
 interface Part {
@@ -38,15 +40,31 @@ const timed =
     run(repeats, scratch);
 
 const speedParts: Part[] = [
+  {
+    name: 'release',
+    about: 'each --effort and --rebake, beside the latest release',
+    needs: ['released'],
+    run: releaseSection,
+  },
   { name: 'lod', about: 'one LOD, beside gltf-transform and gltfpack', needs: ['gltfpack'], run: oneLodSection },
   { name: 'webp', about: 'four LODs with WebP, beside gltf-transform', run: webpSection },
-  { name: 'etc1s', about: 'four LODs with ETC1S, beside basisu', needs: ['basisu-tool'], run: etc1sSection },
-  { name: 'ktx2', about: 'the same with ETC1S or UASTC, as by default', needs: ['basisu-tool'], run: ktx2Section },
+  {
+    name: 'ktx2',
+    about: 'four LODs, beside gltfpack and basisu',
+    needs: ['gltfpack', 'basisu-tool'],
+    run: ktx2Section,
+  },
   { name: 'geometry', about: 'bytes of geometry at equal error, beside gltfpack', run: geometryBytesSection },
   { name: 'clips', about: 'bytes of clips at equal error, beside gltfpack', run: clipBytesSection },
   { name: 'rebuild', about: 'a rebuild of an unchanged library, beside its cold build', run: rebuildSection },
   { name: 'growth', about: 'ten times the triangles, clips and assets', run: growthSection },
-  { name: 'effort', about: 'what each level of --effort buys', run: effortSection },
+  {
+    name: 'meshes',
+    about: 'skinned meshes and loose pieces, beside one static',
+    needs: ['released'],
+    run: timed(meshTable),
+  },
+  { name: 'start', about: 'time to start, beside gltfpack', needs: ['gltfpack'], run: startTable },
 ];
 
 const parts: Part[] = [

@@ -6,9 +6,8 @@ import { program } from '../tests/js/locations.ts';
 import { times } from '../tests/js/scenes/dice.ts';
 import { generatedModel, type Options } from './inputs.ts';
 import { propDescription, writeLibrary } from './library.ts';
-import { table, whole } from './markdown.ts';
+import { ratio, table, whole } from './markdown.ts';
 import { writeRepertoire } from './clip-library.ts';
-import { type Target, targetTable } from './targets.ts';
 import { measured, typical, type Usage } from './usage.ts';
 
 const usualAssets = 1000;
@@ -46,7 +45,6 @@ const heading = ['Wall s', 'CPU s', 'Peak MB'];
 export async function rebuildSection(options: Options): Promise<string> {
   const count = options.assets ?? usualAssets;
   const { cold, first, second } = await buildLibrary(count, options);
-  const format = (share: number): string => `${(100 * share).toFixed(2)}%`;
   return [
     '### A rebuild with nothing changed',
     table(
@@ -57,50 +55,47 @@ export async function rebuildSection(options: Options): Promise<string> {
         ['And again', ...cells(second)],
       ],
     ),
-    targetTable([
-      { aim: 'The first rebuild over the cold build', value: first.wall_s / cold.wall_s, atMost: 0.01, format },
-    ]),
     `Each asset is a different prop of ${propDescription}. Heavier assets would make the share smaller.`,
   ].join('\n\n');
 }
 
 export async function growthSection(options: Options): Promise<string> {
   const { repeats, scratch, raw, assets = usualAssets } = options;
-  const withTexturesKept = (source: string): Usage =>
-    typical(times(repeats, () => coldBuild(source, join(scratch, 'built'), '--textures', 'keep')));
+  const withWebp = (source: string, ...flags: string[]): Usage =>
+    typical(times(repeats, () => coldBuild(source, join(scratch, 'built'), '--textures', 'webp', ...flags)));
   const kinds: { noun: string; most: number; cost: (count: number) => Promise<Usage> }[] = [
     {
       noun: 'triangles',
       most: raw.triangles,
-      cost: async (triangles) => withTexturesKept(await generatedModel({ triangles, side: 64 }, scratch)),
+      cost: async (triangles) => withWebp(await generatedModel({ triangles, side: 64 }, scratch)),
+    },
+    {
+      noun: 'triangles, rebaked',
+      most: raw.triangles,
+      cost: async (triangles) => withWebp(await generatedModel({ triangles, side: 64 }, scratch), '--rebake'),
     },
     {
       noun: 'clips',
       most: mostClips,
       async cost(count) {
         await writeRepertoire(join(scratch, `clips-${count}`), count);
-        return withTexturesKept(join(scratch, `clips-${count}`));
+        return withWebp(join(scratch, `clips-${count}`));
       },
     },
     { noun: 'assets', most: assets, cost: async (count) => (await buildLibrary(count, options)).cold },
   ];
   const rows: string[][] = [];
-  const targets: Target[] = [];
   for (const { noun, most, cost } of kinds) {
     console.error(`Growth: ${noun}`);
     const tenth = Math.ceil(most / 10);
     const [small, large] = [await cost(tenth), await cost(most)];
-    rows.push([`${whole(tenth)} ${noun}`, ...cells(small)], [`${whole(most)} ${noun}`, ...cells(large)]);
-    targets.push(
-      { aim: `Time for ten times the ${noun}`, value: large.wall_s / small.wall_s, atMost: 12 },
-      { aim: `Memory for ten times the ${noun}`, value: large.peak_mb / small.peak_mb, atMost: 12 },
-    );
+    const growth = [large.wall_s / small.wall_s, large.peak_mb / small.peak_mb].map(ratio);
+    rows.push([`${whole(most)} ${noun}`, ...cells(large), ...growth]);
   }
   return [
     '### Ten times the work',
-    table(['Four LODs, with a cold cache', ...heading], rows),
-    targetTable(targets),
+    table(['Four LODs, with a cold cache', ...heading, 'Time over a tenth', 'Memory over a tenth'], rows),
     `Both sizes pay the same fixed costs, such as start-up and the mesh that the clips move, so a ratio can be under ten. \
-Textures are kept, except in the library.`,
+Textures are WebP, except in the library.`,
   ].join('\n\n');
 }

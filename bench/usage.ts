@@ -11,20 +11,20 @@ export interface Usage {
 }
 
 /** Undefined if the command fails. */
-export function measure(command: string[]): Usage | undefined {
+export function measure(command: string[], statuses = [0]): Usage | undefined {
   const started = performance.now();
   const { status, stderr } = spawnSync(join(checkout, '.deps/env/bin/time'), ['--format=\\n%U %S %M', ...command], {
     encoding: 'utf8',
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const wall_s = (performance.now() - started) / 1000;
-  if (status !== 0) return undefined;
+  if (!statuses.includes(status!)) return undefined;
   const [user_s, system_s, peak_kib] = stderr.trim().split('\n').at(-1)!.split(' ').map(Number);
   return { wall_s, cpu_s: user_s + system_s, peak_mb: (peak_kib * 1024) / 1e6 };
 }
 
-export function measured(command: string[]): Usage {
-  const usage = measure(command);
+export function measured(command: string[], statuses = [0]): Usage {
+  const usage = measure(command, statuses);
   if (!usage) throw new Error(`${command.join(' ')} failed`);
   return usage;
 }

@@ -91,6 +91,29 @@ std::function<CommandOutline()> Command::program_outline() const {
 
 namespace {
 
+struct Entry {
+    std::string_view name;
+    Action (*define)(Command&);
+};
+
+constexpr auto commands = std::to_array<Entry>({
+    {"build", define_build},
+    {"verify", define_verify},
+    {"inspect", define_inspect},
+    {"pivot", define_pivot},
+    {"repair", define_repair},
+    {"merge", define_merge},
+    {"rig", define_rig},
+    {"split", define_split},
+    {"cad", define_cad},
+    {"package", define_package},
+    {"sprites", define_sprites},
+    {"sync", define_sync},
+    {"view", define_view},
+    {"trim", define_trim},
+    {"completion", define_completion},
+});
+
 Status run(int argc, char** argv) {
     CLI::App app("Turns raw 3D models into game-ready files, and proves that they still move like their sources.",
                  "shipshape");
@@ -101,21 +124,12 @@ Status run(int argc, char** argv) {
 
     Request request;
     Command program(app, request);
-    program.subcommand("build", define_build);
-    program.subcommand("verify", define_verify);
-    program.subcommand("inspect", define_inspect);
-    program.subcommand("pivot", define_pivot);
-    program.subcommand("repair", define_repair);
-    program.subcommand("merge", define_merge);
-    program.subcommand("rig", define_rig);
-    program.subcommand("split", define_split);
-    program.subcommand("cad", define_cad);
-    program.subcommand("package", define_package);
-    program.subcommand("sprites", define_sprites);
-    program.subcommand("sync", define_sync);
-    program.subcommand("view", define_view);
-    program.subcommand("trim", define_trim);
-    program.subcommand("completion", define_completion);
+    // Defining every command's flags would take a third of a short run.
+    const std::string_view first = argc > 1 ? argv[1] : "";
+    const bool needs_one = first != "completion" && std::ranges::count(commands, first, &Entry::name) > 0;
+    for (const auto& [name, define] : commands) {
+        if (!needs_one || name == first) program.subcommand(std::string(name), define);
+    }
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

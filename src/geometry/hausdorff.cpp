@@ -38,11 +38,13 @@ void HausdorffDistance::Direction::tie(const DeviationQuery& query) {
     };
     guesses_.resize(from.points.size());
     point_tethers_.resize(from.points.size());
-    parallel_runs(from.points.size(), 4096, [&](std::size_t i) { point_tethers_[i].other = nearest(from.points[i], i); });
+    parallel_runs(from.points.size(), 4096,
+                  [&](std::size_t i) { point_tethers_[i].other = nearest(from.points[i], i); });
     const double small = std::min(query.limit, small_resolutions * query.resolution);
     for (std::uint32_t triangle = 0; triangle < from.triangles.size(); ++triangle) {
         const auto [a, b, c] = from.corners(triangle);
-        const double longest = std::sqrt(std::max({(a - b).squaredNorm(), (b - c).squaredNorm(), (c - a).squaredNorm()}));
+        const double longest =
+            std::sqrt(std::max({(a - b).squaredNorm(), (b - c).squaredNorm(), (c - a).squaredNorm()}));
         if (longest <= small) {
             for (const std::uint32_t corner : from.triangles[triangle]) {
                 float& reach = point_tethers_[corner].reach;
@@ -77,7 +79,8 @@ std::vector<std::uint32_t> HausdorffDistance::Direction::find_suspects(const Sur
     }
     std::vector<std::uint8_t> is_suspect(from.triangles.size());
     for (const auto& [own, other] : tethers_) {
-        if (is_suspect[own.triangle] == 0 && is_long(place_of(from, own), other, usual_slack)) is_suspect[own.triangle] = 1;
+        if (is_suspect[own.triangle] == 0 && is_long(place_of(from, own), other, usual_slack))
+            is_suspect[own.triangle] = 1;
     }
     std::vector<std::uint32_t> suspects;
     for (std::uint32_t triangle = 0; triangle < is_suspect.size(); ++triangle) {

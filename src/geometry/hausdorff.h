@@ -47,7 +47,8 @@ private:
         static Anchor anchor_at(const Surface& surface, std::uint32_t triangle, const Vec3& point);
         static Vec3 place_of(const Surface& surface, const Anchor& anchor);
         void tie(const DeviationQuery& query);
-        [[nodiscard]] std::vector<std::uint32_t> find_suspects(const Surface& from, const Surface& to, const DeviationQuery& query) const;
+        [[nodiscard]] std::vector<std::uint32_t> find_suspects(const Surface& from, const Surface& to,
+                                                               const DeviationQuery& query) const;
 
         std::vector<std::uint32_t> guesses_;
         bool has_measured_ = false;

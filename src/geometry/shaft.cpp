@@ -105,7 +105,8 @@ std::vector<Family> find_families(const Bvh& index, std::span<const SurfaceSampl
         for (const Symmetry& guess : guesses) {
             if (guess.residual > std::min(most_rough_asymmetry, (2 * least) + most_asymmetry)) continue;
             // One that is already as good as a round thing's facets allow needs no more than a closer look.
-            found.push_back(refine_symmetry(index, samples.first(rough_samples), guess, least < 1e-4 ? 0 : 6));
+            found.push_back(
+                refine_symmetry(index, samples.first(rough_samples), guess, least < 1e-4 ? 0 : 6, most_asymmetry));
         }
     }
     std::erase_if(found, [](const Symmetry& symmetry) { return !(symmetry.residual <= most_asymmetry); });

@@ -63,12 +63,15 @@ public:
           guesses_(samples.size()),
           misses_(samples.size()) {}
 
-    Symmetry run(int steps) {
+    Symmetry run(int steps, double hopeless) {
         measure();
         for (int step = 0; step < steps && now_.residual > 1e-7; ++step) {
+            const double before = now_.residual;
             const double moved = improve();
             measure();
-            if (moved < 2e-6) break;
+            // At this rate, the steps that are left would not bring it within reach.
+            const double at_best = now_.residual - ((steps - step - 1) * std::max(before - now_.residual, 0.0));
+            if (moved < 2e-6 || at_best > hopeless) break;
         }
         return now_;
     }
@@ -117,7 +120,8 @@ private:
         double total = 0;
         for (std::size_t i = 0; i < misses_.size(); ++i) {
             const Miss& miss = misses_[i];
-            const double weight = std::pow(1 + std::pow(miss.distance / scale_, 2), -2);
+            const double spread = 1 + (miss.distance * miss.distance / (scale_ * scale_));
+            const double weight = 1 / (spread * spread);
             const std::array<int, 5> place{0, 1, 2, 3, 4 + blades_[i]};
             for (int row = 0; row < 5; ++row) {
                 pull[place[row]] -= weight * miss.slope[row] * miss.distance;
@@ -171,8 +175,9 @@ std::vector<SurfaceSample> sample_by_area(const Surface& surface, std::size_t co
     return samples;
 }
 
-Symmetry refine_symmetry(const Bvh& surface, std::span<const SurfaceSample> samples, Symmetry rough, int steps) {
-    return Refiner(surface, samples, rough).run(steps);
+Symmetry refine_symmetry(const Bvh& surface, std::span<const SurfaceSample> samples, Symmetry rough, int steps,
+                         double hopeless) {
+    return Refiner(surface, samples, rough).run(steps, hopeless);
 }
 
 }  // namespace shipshape

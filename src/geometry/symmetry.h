@@ -26,7 +26,9 @@ struct Symmetry {
 
 /// Improves a rough symmetry by up to `steps` of Gauss-Newton on those distances, and sets its residual.
 ///
-/// Each blade gets its own angle, which absorbs uneven spacing, and the Geman-McClure weight ignores unequal tips.
-Symmetry refine_symmetry(const Bvh& surface, std::span<const SurfaceSample> samples, Symmetry rough, int steps);
+/// Each blade gets its own angle, which absorbs uneven spacing, and the Geman-McClure weight ignores unequal tips. It
+/// stops early when the residual is not on its way under `hopeless`.
+Symmetry refine_symmetry(const Bvh& surface, std::span<const SurfaceSample> samples, Symmetry rough, int steps,
+                         double hopeless = 1);
 
 }  // namespace shipshape

@@ -19,15 +19,13 @@
 namespace shipshape {
 namespace {
 
-// `docs/textures.md` has the measurements behind these.
+// At effort 2, ETC1S takes 1.8 times as long for 0.2 dB.
 constexpr int etc1s_quality = 128;
-constexpr int fine_etc1s_quality = 255;
+/// At 255 it takes up to twice as long, for 0.3 dB and a sixth more bytes.
+constexpr int fine_etc1s_quality = 200;
 
-std::uint32_t uastc_flags(Effort effort) {
-    return by_effort<std::uint32_t>(effort, basisu::cPackUASTCLevelFastest, basisu::cPackUASTCLevelFaster,
-                                    basisu::cPackUASTCLevelDefault) |
-           basisu::cPackUASTCETC1FastestHints;
-}
+/// A block's squared error, in eight-bit steps, at about 44 dB.
+constexpr int good_block_error = 128;
 
 constexpr std::size_t block_rows_a_job = 16;
 
@@ -58,6 +56,30 @@ Block block_at(const Pixels& pixels, std::size_t column, std::size_t row) {
         std::copy_n(&pixels.rgba[((y * width) + x) * 4], 4, &block[texel * 4]);
     }
     return block;
+}
+
+int squared_error(const basist::uastc_block& encoded, const Block& texels) {
+    std::array<basist::color32, 16> decoded{};
+    basist::unpack_uastc(encoded, decoded.data(), false);
+    int sum = 0;
+    for (std::size_t i = 0; i < texels.size(); ++i) {
+        const int change = decoded[i / 4][i % 4] - texels[i];
+        sum += change * change;
+    }
+    return sum;
+}
+
+/// Level 0 takes a fifth of the time of level 1, and does as well on a smooth block. Level 2 takes four times as long
+/// again, for 0.35 dB.
+basist::uastc_block encode_block(const Block& texels, Effort effort) {
+    basist::uastc_block encoded{};
+    const auto encode = [&](std::uint32_t level) {
+        basisu::encode_uastc(texels.data(), encoded, level | basisu::cPackUASTCETC1FastestHints);
+    };
+    encode(effort == Effort::best ? basisu::cPackUASTCLevelDefault : basisu::cPackUASTCLevelFastest);
+    if (effort == Effort::usual && squared_error(encoded, texels) > good_block_error)
+        encode(basisu::cPackUASTCLevelFaster);
+    return encoded;
 }
 
 Bytes deflate_zstd(ByteView bytes, int level) {
@@ -132,11 +154,7 @@ Bytes encode_uastc_level(const Pixels& pixels, Effort effort) {
         const std::size_t end = std::min((job + 1) * block_rows_a_job, rows) * columns;
         for (std::size_t i = job * block_rows_a_job * columns; i < end; ++i) {
             const auto [seen, is_new] = first_seen.try_emplace(block_at(pixels, i % columns, i / columns), i);
-            if (is_new) {
-                basisu::encode_uastc(seen->first.data(), blocks[i], uastc_flags(effort));
-            } else {
-                blocks[i] = blocks[seen->second];
-            }
+            blocks[i] = is_new ? encode_block(seen->first, effort) : blocks[seen->second];
         }
     });
     return deflate_zstd(bytes_of(blocks), by_effort(effort, 1, 6, 19));

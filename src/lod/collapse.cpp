@@ -173,7 +173,8 @@ private:
             if (star.corners.size() == Fan::capacity) return false;
             star.corners.push_back(corner);
             star.error += face_errors_[corner / 3];
-            for (std::uint32_t sample = samples_.first[corner / 3]; sample != list_end; sample = samples_.next[sample]) {
+            for (std::uint32_t sample = samples_.first[corner / 3]; sample != list_end;
+                 sample = samples_.next[sample]) {
                 star.samples.push_back(sample);
                 error_->prefetch(sample);
             }

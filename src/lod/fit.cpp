@@ -50,19 +50,27 @@ public:
 
     /// Each sample looks among the faces round its point, and then goes on to the corner that it is nearest to.
     void match() {
-        std::vector<std::uint32_t> homes;
-        homes.reserve(matches_.size());
-        for (const Match& match : matches_) homes.push_back(match.home);
+        std::vector<std::uint32_t> homes(matches_.size());
+        std::vector<std::uint32_t> samples(matches_.size());
+        for (std::size_t i = 0; i < matches_.size(); ++i) {
+            homes[i] = matches_[i].home;
+            samples[i] = matches_[i].sample;
+        }
         const Buckets at_point(homes, mesh_.positions.size());
         for (std::uint32_t point = 0; point < mesh_.positions.size(); ++point) {
             if (at_point[point].empty() || corners_[point].empty()) continue;
+            for (const std::uint32_t i : at_point[point]) {
+                __builtin_prefetch(&matches_[i].place, 1);
+                __builtin_prefetch(&surface_.samples[samples[i]].position);
+                __builtin_prefetch(&surface_.samples[samples[i]].facing);
+            }
             Fan fan;
             for (const std::uint32_t corner : corners_[point].first(std::min(corners_[point].size(), Fan::capacity)))
                 fan.add(values.positions, state_.faces[faces_[corner / 3]].points);
             fan.finish();
             for (const std::uint32_t i : at_point[point]) {
                 Match& match = matches_[i];
-                match.place = fan.nearest(surface_.samples[match.sample], 1 / (size_px_ * size_px_));
+                match.place = fan.nearest(surface_.samples[samples[i]], 1 / (size_px_ * size_px_));
                 match.face = &state_.faces[faces_[corners_[point][match.place.face] / 3]];
                 match.home = match.face->points[nearest_corner(match.place.weights)];
             }

@@ -29,6 +29,7 @@ public:
     struct Verdict {
         Appearance appearance;
         std::vector<Fault> faults;  ///< Where a patch is beyond the limit.
+        bool is_hopeless = false;   ///< For a judge to say that no mesh can pass.
     };
 
     /// `instances` are of the source's meshes, and are needed only for faults.

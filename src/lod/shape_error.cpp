@@ -23,11 +23,11 @@ MeshVerdict MeshGauge::judge(std::size_t count, double known_m) {
         const Surface& before = index.surface();
         const Surface after = surface_of(pair_.simplified, instance);
         const HausdorffDistance::Result result = hausdorff_.measure(index, after,
-                                                                   {.limit = allowed_m_,
-                                                                    .resolution = std::min(allowed_m_, size_m_ / 400),
-                                                                    .known = verdict.error_m,
-                                                                    .gaps_beyond = allowed_m_},
-                                                                   &instance == &shapes_.back());
+                                                                    {.limit = allowed_m_,
+                                                                     .resolution = std::min(allowed_m_, size_m_ / 400),
+                                                                     .known = verdict.error_m,
+                                                                     .gaps_beyond = allowed_m_},
+                                                                    &instance == &shapes_.back());
         verdict.error_m = result.largest;
         const auto note = [&](const Gap& gap, std::uint32_t old_triangle, std::uint32_t new_triangle) {
             const double severity = gap.distance / allowed_m_;

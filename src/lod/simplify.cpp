@@ -61,6 +61,7 @@ public:
             if (goal_.is_rebaked && !has_pictured_) shape = from_.shape_->judge(lod, goal_.shape_m);
             if (!shape || shape->faults.empty()) {
                 const PictureCheck::Verdict picture = judge_(lod.meshes);
+                if (picture.is_hopeless) break;
                 has_pictured_ = true;
                 const double psnr_db = picture.appearance.psnr_db;
                 const bool has_refined = psnr_db > goal_.psnr_db - near_db && patch_rounds_++ < most_patch_rounds &&
@@ -79,6 +80,11 @@ public:
     }
 
 private:
+    struct Trial {
+        std::size_t count;
+        double psnr_db;
+    };
+
     static constexpr int most_rounds = 40;
     static constexpr int most_patch_rounds = 12;
     static constexpr int most_moves_forward = 2;
@@ -88,33 +94,55 @@ private:
 
     [[nodiscard]] double estimate_at(std::size_t count) const { return count == 0 ? 0 : collapses_[count - 1].error; }
 
-    [[nodiscard]] std::size_t with_more_triangles(std::size_t count, double factor) const {
-        if (count == 0) return 0;
-        const double wanted = (static_cast<double>(collapses_[count - 1].triangles) * factor) + 1;
+    [[nodiscard]] double triangles_at(std::size_t count) const {
+        return static_cast<double>(collapses_[std::max<std::size_t>(count, 1) - 1].triangles);
+    }
+
+    [[nodiscard]] std::size_t count_for(double triangles) const {
         return std::ranges::partition_point(
-                   collapses_, [&](const Collapse& one) { return static_cast<double>(one.triangles) >= wanted; }) -
+                   collapses_, [&](const Collapse& one) { return static_cast<double>(one.triangles) >= triangles; }) -
                collapses_.begin();
     }
 
-    /// The measured error, less the textures' own, is taken to go in step with the estimate. Returns whether it moved.
+    [[nodiscard]] std::size_t with_more_triangles(std::size_t count, double factor) const {
+        return count == 0 ? 0 : count_for((triangles_at(count) * factor) + 1);
+    }
+
+    /// The measured error, less the textures' own, is taken to go in step with the estimate.
+    [[nodiscard]] std::size_t aim_by_estimate(double psnr_db) const {
+        const double wanted = mean_squared_error(goal_.psnr_db + aimed_margin_db);
+        const double ratio =
+            std::max(wanted - floor_, 0.05 * wanted) / std::max(mean_squared_error(psnr_db) - floor_, 0.05 * wanted);
+        const double estimate = estimate_at(count_) * ratio;
+        const auto within = std::span(collapses_).first(most_);
+        return std::ranges::partition_point(within, [&](const Collapse& one) { return one.error <= estimate; }) -
+               within.begin();
+    }
+
+    /// Along the line through two trials, in decibels over the logarithm of triangles. Empty if they show no slope.
+    [[nodiscard]] std::optional<std::size_t> aim_by_secant(const Trial& now, const Trial& before) const {
+        const double run = std::log((triangles_at(now.count) + 1) / (triangles_at(before.count) + 1));
+        const double slope = (now.psnr_db - before.psnr_db) / run;
+        if (std::abs(run) < 0.02 || slope < 0.5) return std::nullopt;
+        const double step = std::clamp((goal_.psnr_db + aimed_margin_db - now.psnr_db) / slope, -1.0, 1.0);
+        return count_for(triangles_at(now.count) * std::exp(step));
+    }
+
+    /// Returns whether it moved.
     bool move_along(double psnr_db, bool has_refined, int round) {
         const bool is_short = psnr_db < goal_.psnr_db;
         if (is_short ? count_ == 0 || (has_refined && psnr_db > goal_.psnr_db - 0.3 && round < 4)
                      : is_settled_ || count_ == most_ || psnr_db < goal_.psnr_db + wasteful_margin_db ||
                            moves_forward_++ >= most_moves_forward)
             return false;
-        const double wanted = mean_squared_error(goal_.psnr_db + aimed_margin_db);
-        const double ratio =
-            std::max(wanted - floor_, 0.05 * wanted) / std::max(mean_squared_error(psnr_db) - floor_, 0.05 * wanted);
-        const double estimate = estimate_at(count_) * ratio;
-        const auto within = std::span(collapses_).first(most_);
-        const auto found = static_cast<std::size_t>(
-            std::ranges::partition_point(within, [&](const Collapse& one) { return one.error <= estimate; }) -
-            within.begin());
-        const std::size_t before = count_;
+        const Trial now{count_, psnr_db};
+        const std::optional<Trial> other = is_short && last_met_ ? last_met_ : last_short_;
+        (is_short ? last_short_ : last_met_) = now;
+        const std::optional<std::size_t> found = other ? aim_by_secant(now, *other) : std::nullopt;
+        const std::size_t aim = found ? *found : aim_by_estimate(psnr_db);
         if (is_short) most_ = with_more_triangles(count_, 1.02 + (0.02 * round));
-        count_ = std::min(found, most_);
-        return count_ != before;
+        count_ = std::min(aim, most_);
+        return count_ != now.count;
     }
 
     /// Returns whether anything will differ.
@@ -185,6 +213,8 @@ private:
     std::size_t count_ = 0;  ///< Of collapses.
     std::size_t most_ = 0;
     std::vector<std::uint32_t> undone_;
+    std::optional<Trial> last_met_;
+    std::optional<Trial> last_short_;
     int patch_rounds_ = 0;
     int moves_forward_ = 0;
     bool has_pictured_ = false;

@@ -16,7 +16,8 @@ namespace {
 /// Flesh and weapons reach further than the bones that are measured, and some skins are smaller than their rig.
 constexpr double unknown_mesh_margin = 0.15;
 
-/// Its skeleton only says which bone is which. On the web, where it can be half of the file, it loses what no clip needs.
+/// Its skeleton only says which bone is which. On the web, where it can be half of the file, it loses what no clip
+/// needs.
 Blob write_clip_file(Model file, Target target) {
     if (target == Target::web) shorten_skeleton(file);
     return Blob(write_glb(file, compression_for(target)));

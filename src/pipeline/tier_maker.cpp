@@ -64,13 +64,14 @@ ChosenImages TierMaker::choose(std::span<const ImageToChoose> images, const Rend
     TextureGoal aim{
         .probes = {&shown},
         .halvings = 1 + std::min(job_.thrift, 2),
+        .keeps_usual = from_.recipe_.effort == Effort::fast && job_.thrift == 0,
         .may_resize = !tier_.is_side_chosen && from_.recipe_.textures != Textures::keep,
         .serves_close_ups = job_.place == 0 && job_.thrift == 0,
         .mesh_bytes = 2000 + (triangle_bytes * static_cast<double>(goal_.triangles)),
         .unnoticed_error = mean_squared_error(std::max(goal_.psnr_db, Tier().psnr_db) + unnoticed_margin_db),
         .most_error = texture_error_share * mean_squared_error(goal_.psnr_db),
         .db_per_doubling = std::ldexp(db_per_doubling, job_.thrift)};
-    if (aim.serves_close_ups)
+    if (aim.serves_close_ups && !aim.keeps_usual)
         aim.probes.push_back(&close_up.emplace(scene, posed, from_.source_.size_m, 2 * goal_.size_px));
     adjust(aim);
     return choose_images(images, aim);
@@ -95,59 +96,69 @@ TierMaker::TierImages TierMaker::choose_source_images(const AdjustGoal& adjust, 
     return result;
 }
 
-Lod TierMaker::with_meshes(const TierImages& textures) {
+std::optional<Lod> TierMaker::with_meshes(const TierImages& textures, bool may_give_up) {
     const Model& master = from_.master_.model;
     LodGoal goal = goal_;
-    const auto judge = [&](const std::vector<Mesh>& meshes) {
+    const auto picture = [&](const std::vector<Mesh>& meshes) {
         return check_.judge(with_content(master, meshes, {}), textures.drawn, goal.worst_patch, from_.plan_.instances);
     };
-    SimplifiedLod found = unsimplified(from_.quantized_, from_.plan_.instances);
+    Lazy<Appearance> whole([&] { return picture(from_.quantized_.meshes).appearance; });
+    const auto textures_leave_patch = [&] { return whole.get().worst_patch > goal.worst_patch; };
+    bool has_given_up = false;
+    const auto judge = [&](const std::vector<Mesh>& meshes) {
+        PictureCheck::Verdict verdict = picture(meshes);
+        verdict.is_hopeless = may_give_up && !verdict.faults.empty() && verdict.appearance.psnr_db >= tier_.psnr_db &&
+                              textures_leave_patch();
+        has_given_up = verdict.is_hopeless;
+        return verdict;
+    };
+    SimplifiedLod found;
     if (is_simplified()) {
-        double floor_db = to_psnr_db(textures.error);
-        if (textures.error > 0.5 * mean_squared_error(goal.psnr_db)) floor_db = judge(found.meshes).appearance.psnr_db;
+        const bool do_textures_matter = textures.error > 0.5 * mean_squared_error(goal.psnr_db);
+        const double floor_db = do_textures_matter ? whole.get().psnr_db : to_psnr_db(textures.error);
         // Where nothing can meet the bound, the triangles may cost a little more than the textures do.
         if (floor_db < goal.psnr_db) goal.psnr_db = floor_db - 1;
-        const SimplifiedLod whole = std::exchange(found, from_.simplifier_->find_lod(phase_, goal, floor_db, judge));
+        found = from_.simplifier_->find_lod(phase_, goal, floor_db, judge);
+        if (has_given_up) return std::nullopt;
         // Undoing collapses round a patch may not mend it, as when a face has risen over an eye. Stopping sooner does.
-        const auto has_patch = [&](const SimplifiedLod& lod) {
-            return lod.appearance && lod.appearance->worst_patch > goal.worst_patch;
-        };
-        if (has_patch(found) && judge(whole.meshes).appearance.worst_patch <= goal.worst_patch) {
-            while (has_patch(found) && goal.triangles < whole.triangles) {
-                goal.triangles = (5 * std::max(goal.triangles, found.triangles) / 4) + 1;
-                found = from_.simplifier_->find_lod(phase_, goal, floor_db, judge);
-            }
+        while (found.appearance && found.appearance->worst_patch > goal.worst_patch && !textures_leave_patch() &&
+               goal.triangles < from_.plan_.triangles) {
+            goal.triangles = (5 * std::max(goal.triangles, found.triangles) / 4) + 1;
+            found = from_.simplifier_->find_lod(phase_, goal, floor_db, judge);
         }
+    } else {
+        found = unsimplified(from_.quantized_, from_.plan_.instances);
     }
-    const Appearance appearance = found.appearance ? *found.appearance : judge(found.meshes).appearance;
     Lod lod{tier_, with_content(master, std::move(found.meshes), {}), from_.plan_.goals[phase_].triangles,
-            found.error_m / from_.source_.size_m, to_score(appearance)};
+            found.error_m / from_.source_.size_m, to_score(found.appearance ? *found.appearance : whole.get())};
     lod.model.images = textures.images;
     return lod;
 }
 
 Lod TierMaker::with_source_uvs() {
     const TierImages textures = choose_source_images([](TextureGoal&) {});
-    Lod lod = with_meshes(textures);
+    std::optional<Lod> lod = with_meshes(textures, true);
     // What more triangles could not put right, better textures may.
     double tried_error = textures.error;
     for (const bool insists : {false, true}) {
-        if (meets(lod.appearance, tier_)) break;
-        const bool is_short = lod.appearance.psnr_db < tier_.psnr_db;
+        if (lod && meets(lod->appearance, tier_)) break;
+        const bool is_short = lod && lod->appearance.psnr_db < tier_.psnr_db;
         const TierImages better = choose_source_images([&](TextureGoal& aim) {
             aim.may_outgrow = is_short;
+            aim.keeps_usual = false;
             aim.db_per_doubling /= 2;
             if (insists) aim.most_error = textures.error / 2;
         });
         if (!(better.error < 0.9 * tried_error)) continue;
         tried_error = better.error;
-        Lod again = with_meshes(better);
-        const bool has_gained = again.appearance.psnr_db >= tier_.psnr_db
-                                    ? meets(again.appearance, tier_) || is_short
-                                    : again.appearance.psnr_db > lod.appearance.psnr_db + 1;
+        std::optional<Lod> again = with_meshes(better, !is_short);
+        if (!again) continue;
+        const bool has_gained = again->appearance.psnr_db >= tier_.psnr_db
+                                    ? meets(again->appearance, tier_) || is_short
+                                    : lod && again->appearance.psnr_db > lod->appearance.psnr_db + 1;
         if (has_gained) lod = std::move(again);
     }
-    return lod;
+    return lod ? std::move(*lod) : *with_meshes(textures, false);
 }
 
 /// Encodes the baked maps, and leaves out those that do not earn their bytes.
@@ -166,7 +177,9 @@ Lod TierMaker::finish_bake(BakedImages& baked, TierImages kept, const Simplified
             aim.mesh_bytes = 2000 + (triangle_bytes * static_cast<double>(found.triangles));
             const double room = mean_squared_error(goal_.psnr_db) - aim.mesh_error;
             aim.most_error = std::min(std::max(room, 0.1 * allowed), attempt > 1 ? error / 2 : 1);
-            if (attempt > 0) aim.db_per_doubling /= 2;
+            if (attempt == 0) return;
+            aim.db_per_doubling /= 2;
+            aim.keeps_usual = false;
         });
     error = chosen.error;
     Lod lod{tier_, baked.model(), from_.plan_.goals[phase_].triangles, found.error_m / from_.source_.size_m, {}, true};

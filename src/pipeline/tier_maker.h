@@ -30,7 +30,8 @@ private:
     [[nodiscard]] ChosenImages choose(std::span<const ImageToChoose> images, const RenderScene& scene,
                                       const PosedVertices& posed, const AdjustGoal& adjust) const;
     TierImages choose_source_images(const AdjustGoal& adjust, const std::vector<bool>& is_needed = {});
-    Lod with_meshes(const TierImages& textures);
+    /// With `may_give_up`, it is unset as soon as the textures alone are seen to leave a patch beyond the bound.
+    std::optional<Lod> with_meshes(const TierImages& textures, bool may_give_up);
     /// `error` is that of the maps of the attempt before, and becomes that of these.
     Lod finish_bake(BakedImages& baked, TierImages kept, const SimplifiedLod& found, int attempt, double& error);
 

@@ -173,7 +173,9 @@ private:
 
     [[nodiscard]] Picture resolve() const {
         const auto count = static_cast<std::size_t>(shot_.window.width) * shot_.window.height;
-        Picture picture{blank_pixels(shot_.window.width, shot_.window.height), {}, std::vector(count, no_triangle),
+        Picture picture{blank_pixels(shot_.window.width, shot_.window.height),
+                        {},
+                        std::vector(count, no_triangle),
                         std::vector<bool>(count)};
         std::array<std::uint8_t, 4> background{};
         pack_bytes(SampleBuffer::on_background(Texel{}), background.data());
@@ -216,7 +218,7 @@ private:
     const PosedVertices& posed_;
     const Shot& shot_;
     FragmentLog* log_;
-    int width_;  ///< In samples.
+    int width_;                   ///< In samples.
     std::array<Float4, 3> axes_;  ///< The model's, as the camera sees them.
     std::vector<ScreenVertex> vertices_;
     std::vector<float> depths_;

@@ -33,6 +33,7 @@ struct FragmentLog {
 };
 
 /// Draws with every map that `Shading` has, and with mipmaps.
-Picture draw_picture(const RenderScene& scene, const PosedVertices& posed, const Shot& shot, FragmentLog* log = nullptr);
+Picture draw_picture(const RenderScene& scene, const PosedVertices& posed, const Shot& shot,
+                     FragmentLog* log = nullptr);
 
 }  // namespace shipshape

@@ -35,24 +35,24 @@ void SampleBuffer::add(const Shading& shading, const Fragment& fragment, std::si
 void SampleBuffer::flush(const Shading& shading) {
     light(batch_, shading, up_, lights_, lit_);
     const bool is_see_through = shading.is_see_through();
-        for (std::size_t i = 0; i < batch_.count; ++i) {
-            Sample& sample = samples_[places_[i]];
-            const auto put = [&](Texel color, std::array<std::uint8_t, 4>& bytes) {
-                const float alpha = shading.alpha_mode == AlphaMode::blend ? saturate(color)[3] : 1;
-                color[3] = 1;
-                color *= 255;
-                if (is_see_through) {
-                    const Texel behind = unpack_bytes(bytes.data());
-                    Texel passed = rough_srgb(batch_.color[i] * batch_.shares[i][1]) * on_background(behind);
-                    passed[3] = 0;
-                    color = behind + ((min(sqrt((color * color) + (passed * passed)), splat(255)) - behind) * alpha);
-                }
-                pack_bytes(color, bytes.data());
-            };
-            put(lit_.color[i], sample.color);
-            put(lit_.matte[i], sample.matte);
-        }
-        batch_.count = 0;
+    for (std::size_t i = 0; i < batch_.count; ++i) {
+        Sample& sample = samples_[places_[i]];
+        const auto put = [&](Texel color, std::array<std::uint8_t, 4>& bytes) {
+            const float alpha = shading.alpha_mode == AlphaMode::blend ? saturate(color)[3] : 1;
+            color[3] = 1;
+            color *= 255;
+            if (is_see_through) {
+                const Texel behind = unpack_bytes(bytes.data());
+                Texel passed = rough_srgb(batch_.color[i] * batch_.shares[i][1]) * on_background(behind);
+                passed[3] = 0;
+                color = behind + ((min(sqrt((color * color) + (passed * passed)), splat(255)) - behind) * alpha);
+            }
+            pack_bytes(color, bytes.data());
+        };
+        put(lit_.color[i], sample.color);
+        put(lit_.matte[i], sample.matte);
     }
+    batch_.count = 0;
+}
 
 }  // namespace shipshape

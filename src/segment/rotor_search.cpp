@@ -18,7 +18,7 @@ namespace {
 /// Of a seam's mean concavity.
 constexpr double least_crease = 0.25;
 
-/// Each takes a fit of about 10 ms, and a heap of stones or rivets would give thousands.
+/// Each takes a fit of 10 ms or more, and a heap of stones or rivets would give thousands.
 constexpr std::size_t most_candidates = 150;
 
 using Guess = std::function<std::optional<Rotor>()>;

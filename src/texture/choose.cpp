@@ -24,7 +24,7 @@ struct CodecEstimate {
     double loss;  ///< As a multiple of that of `simulate_etc1s`.
 };
 constexpr std::array<CodecEstimate, 3> codec_estimates{{{ImageCodec::ktx2_etc1s, 0.17, 1.7},
-                                                        {ImageCodec::ktx2_fine_etc1s, 0.26, 1.25},
+                                                        {ImageCodec::ktx2_fine_etc1s, 0.24, 1.32},
                                                         {ImageCodec::ktx2_uastc, 1.1, 0.1}}};
 
 /// Up to this many ways to ship a LOD's images are all tried.
@@ -55,6 +55,20 @@ public:
                                           [&](std::size_t image) { return picked(image).file.has_value(); });
             parallel_for(images_.size(), [&](std::size_t image) { realise(image, picked(image)); });
         }
+        return picks();
+    }
+
+    ChosenImages take_usual() {
+        parallel_for(images_.size(), [&](std::size_t image) {
+            const ImageToChoose& own = images_[image];
+            realise(image, options_[image].emplace_back(
+                               ImageFormat{own.usual.longest_side, own.encoder->usual(own.usual.codec)}));
+        });
+        return picks();
+    }
+
+private:
+    ChosenImages picks() {
         ChosenImages chosen{.error = totals().errors[0]};
         for (std::size_t image = 0; image < images_.size(); ++image) {
             chosen.files.push_back(*picked(image).file);
@@ -63,7 +77,6 @@ public:
         return chosen;
     }
 
-private:
     Option& picked(std::size_t image) { return options_[image][picks_[image]]; }
 
     void probe(std::size_t image, const std::shared_ptr<const MipmappedTexture>& texture, Option& option) const {
@@ -218,6 +231,9 @@ private:
 }  // namespace
 
 ChosenImages choose_images(std::span<const ImageToChoose> images, const TextureGoal& goal) {
+    if (goal.keeps_usual) {
+        if (ChosenImages usual = ImageChooser(images, goal).take_usual(); usual.error <= goal.most_error) return usual;
+    }
     return ImageChooser(images, goal).choose();
 }
 

@@ -8,7 +8,8 @@ namespace {
 /// Single samples show more error than the pixels of a whole picture do, in which samples average out.
 constexpr double averaged_share = 0.7;
 
-SampleBuffer shade_again(const FragmentLog& log, const MipmappedTexture* original, const MipmappedTexture& replacement) {
+SampleBuffer shade_again(const FragmentLog& log, const MipmappedTexture* original,
+                         const MipmappedTexture& replacement) {
     SampleBuffer samples = *log.solid;
     for (const FragmentLog::Run& run : log.runs) {
         const Shading& shading = *run.shading;
@@ -53,8 +54,9 @@ TextureProbe::TextureProbe(const RenderScene& scene, const PosedVertices& posed,
     : scene_(scene), posed_(posed) {
     if (scene.items.empty()) return;
     for (const Shot& shot : spot_check_shots(posed, size_m, size_px)) views_.push_back({shot});
-    parallel_for(views_.size(),
-                 [&](std::size_t i) { views_[i].picture = draw_picture(scene, posed, views_[i].shot, &views_[i].log); });
+    parallel_for(views_.size(), [&](std::size_t i) {
+        views_[i].picture = draw_picture(scene, posed, views_[i].shot, &views_[i].log);
+    });
 }
 
 double TextureProbe::error(const MipmappedTexture* original,
@@ -64,7 +66,8 @@ double TextureProbe::error(const MipmappedTexture* original,
     };
     PictureDifference sum;
     if (std::ranges::none_of(scene_.shadings, cuts_out)) {
-        for (const View& view : views_) sum += difference_from(view.picture, shade_again(view.log, original, *replacement));
+        for (const View& view : views_)
+            sum += difference_from(view.picture, shade_again(view.log, original, *replacement));
         return averaged_share * sum.mean_squared_error();
     }
     // Another cut-out shows other triangles.

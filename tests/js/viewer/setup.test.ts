@@ -40,7 +40,12 @@ async function settingUp(model: Buffer, settings: string, use: (page: Page, subj
   const entry = <T>() => readJson<{ assets: { unit: T } }>(settingsPath).assets.unit;
   await browse(tab, site, assetHash('unit'), async (page) => {
     await drawn(page);
-    await use(page, { site, settingsPath, entry, inspect: () => json<{ assets: { unit: Inspection } }>('inspect', folders.src).assets.unit });
+    await use(page, {
+      site,
+      settingsPath,
+      entry,
+      inspect: () => json<{ assets: { unit: Inspection } }>('inspect', folders.src).assets.unit,
+    });
   }).finally(() => site.stop());
   assert.ok(readFileSync(path).equals(model));
 }
@@ -48,7 +53,10 @@ async function settingUp(model: Buffer, settings: string, use: (page: Page, subj
 /** Waits until what `act` changes has been saved, and is on show. */
 async function saving(page: Page, act: () => Promise<unknown>): Promise<void> {
   await Promise.all([page.waitForResponse('**/source/unit.glb'), act()]);
-  await page.getByLabel('Settings').getByText(/^(Saved|Undid|Redid):/).waitFor();
+  await page
+    .getByLabel('Settings')
+    .getByText(/^(Saved|Undid|Redid):/)
+    .waitFor();
   await drawn(page);
 }
 
@@ -70,7 +78,9 @@ async function drag(page: Page, [x, y]: number[], right_px: number, meanwhile?: 
 test('a model is stood up, turned and scaled by pointing, and undo gives the file its bytes back', () => {
   const text = '\uFEFF{\r\n    "assets": { "unit": { "up": "+Z" } }\r\n}';
   return settingUp(knight, text, async (page, { settingsPath, entry, inspect }) => {
-    await saving(page, () => region(page, 'Warnings').getByRole('button', { name: 'Stand it on the ground' }).first().click());
+    await saving(page, () =>
+      region(page, 'Warnings').getByRole('button', { name: 'Stand it on the ground' }).first().click(),
+    );
     await page.keyboard.press('u');
     await press(page, 'Point at its top');
     await saving(page, () => press(page, '+Y is its top'));
@@ -112,18 +122,25 @@ test('a click gives the team’s colour and a socket on its bone; handles move t
 
     await press(page, 'Clips');
     await saving(page, () => page.getByLabel('State of Walk').selectOption('hop'));
-    assert.deepEqual(inspect().clips.hop!.map(({ name }) => name), ['Walk']);
+    assert.deepEqual(
+      inspect().clips.hop!.map(({ name }) => name),
+      ['Walk'],
+    );
 
     await press(page, 'Sockets');
     await enter(page, 'A new socket', 'badge');
     await saving(page, () => page.mouse.click(chest[0] + 3, chest[1] + 12));
     const badge = () => entry<{ addSockets: { badge: { bone: string } } }>().addSockets.badge;
     const { bone } = badge();
-    assert.ok(bones.some(({ name }) => name === bone), bone);
+    assert.ok(
+      bones.some(({ name }) => name === bone),
+      bone,
+    );
     const placed = await pointerAt(page, bounds, inspect().sockets.badge.origin);
     assert.ok(gap(placed, [chest[0] + 3, chest[1] + 12]) < 1.5, placed.join());
     // Another source is saved in the middle of the drag.
-    const save = () => Promise.all([page.waitForResponse('**/source/unit.glb'), put(dirname(settingsPath), 'new.glb', cottage)]);
+    const save = () =>
+      Promise.all([page.waitForResponse('**/source/unit.glb'), put(dirname(settingsPath), 'new.glb', cottage)]);
     await drag(page, placed, 40, save);
     const moved = await pointerAt(page, bounds, inspect().sockets.badge.origin);
     assert.ok(gap(moved, [placed[0] + 40, placed[1]]) < 2 && badge().bone === bone, moved.join());
@@ -140,29 +157,33 @@ test('a click gives the team’s colour and a socket on its bone; handles move t
   }));
 
 test('two tabs follow each other, and a change that was made on older settings is refused', () =>
-  settingUp(unriggedGyrocopter(), '{ "assets": { "unit": { "split": { "rotor_a": { "at": [0, 2.05, -0.1] } } } } }', async (page, { site, entry, inspect }) => {
-    const other = await openTab(browser, paused);
-    await browse(other, site, assetHash('unit'), async () => {
-      for (const each of [page, other]) await press(each, 'Split');
-      await other.getByLabel('Rename rotor_a').waitFor();
-      await enter(page, 'Rename rotor_a', 'prop_b');
-      await other.getByLabel('Rename prop_b').waitFor();
-      assert.ok(inspect().parts.some(({ name }) => name === 'prop_b'));
+  settingUp(
+    unriggedGyrocopter(),
+    '{ "assets": { "unit": { "split": { "rotor_a": { "at": [0, 2.05, -0.1] } } } } }',
+    async (page, { site, entry, inspect }) => {
+      const other = await openTab(browser, paused);
+      await browse(other, site, assetHash('unit'), async () => {
+        for (const each of [page, other]) await press(each, 'Split');
+        await other.getByLabel('Rename rotor_a').waitFor();
+        await enter(page, 'Rename rotor_a', 'prop_b');
+        await other.getByLabel('Rename prop_b').waitFor();
+        assert.ok(inspect().parts.some(({ name }) => name === 'prop_b'));
 
-      // It hears nothing of the next change.
-      await other.route('**/api/status?*', (route) => route.abort());
-      await other.getByText('Offline').waitFor();
-      await enter(page, 'Rename prop_b', 'prop_c');
-      await page.getByLabel('Rename prop_c').waitFor();
-      await press(other, 'Remove prop_b');
-      await other.getByText('it has changed since the page read it').waitFor();
-      assert.deepEqual(Object.keys(entry().split as object), ['prop_c']);
-      await press(other, 'Remove prop_c');
-      await page.getByText('None yet').waitFor();
-      await press(page, 'Undo');
-      await eventually(() => assert.deepEqual(Object.keys(entry().split as object), ['prop_c']));
-    }).finally(() => other.context().close());
-  }));
+        // It hears nothing of the next change.
+        await other.route('**/api/status?*', (route) => route.abort());
+        await other.getByText('Offline').waitFor();
+        await enter(page, 'Rename prop_b', 'prop_c');
+        await page.getByLabel('Rename prop_c').waitFor();
+        await press(other, 'Remove prop_b');
+        await other.getByText('it has changed since the page read it').waitFor();
+        assert.deepEqual(Object.keys(entry().split as object), ['prop_c']);
+        await press(other, 'Remove prop_c');
+        await page.getByText('None yet').waitFor();
+        await press(page, 'Undo');
+        await eventually(() => assert.deepEqual(Object.keys(entry().split as object), ['prop_c']));
+      }).finally(() => other.context().close());
+    },
+  ));
 
 test('what would break the asset, or lose a comment, is not saved', () =>
   settingUp(cottage, '', async (page, { settingsPath }) => {
@@ -180,21 +201,25 @@ test('what would break the asset, or lose a comment, is not saved', () =>
   }));
 
 test('a joint’s mark is saved in the source’s coordinates, however it is placed', corpusOnly, () =>
-  settingUp(readFileSync(join(corpusFolder, 'generated/rodin_zombie.glb')), '{ "rig": true, "height": 9, "ground": true }', async (page, { entry, inspect }) => {
-    await press(page, 'Set up');
-    await press(page, 'Rig');
-    const elbow = page.getByRole('button', { name: 'RightForeArm', exact: true });
-    const middleOf = async () => {
-      const { x, y, width, height } = (await elbow.boundingBox())!;
-      return [x + width / 2, y + height / 2];
-    };
-    const before = await middleOf();
-    await elbow.press('Enter');
-    await drawn(page);
-    await drag(page, before, 7);
-    const { marks } = entry<{ rig: { marks: Record<string, number[]> } }>().rig;
-    assert.ok(Math.hypot(...marks.RightForeArm) < inspect().bounds.max[1] / 3, JSON.stringify(marks));
-    await page.getByLabel('Joint').selectOption('Head');
-    assert.ok(gap(await middleOf(), [before[0] + 7, before[1]]) < 2);
-  }),
+  settingUp(
+    readFileSync(join(corpusFolder, 'generated/rodin_zombie.glb')),
+    '{ "rig": true, "height": 9, "ground": true }',
+    async (page, { entry, inspect }) => {
+      await press(page, 'Set up');
+      await press(page, 'Rig');
+      const elbow = page.getByRole('button', { name: 'RightForeArm', exact: true });
+      const middleOf = async () => {
+        const { x, y, width, height } = (await elbow.boundingBox())!;
+        return [x + width / 2, y + height / 2];
+      };
+      const before = await middleOf();
+      await elbow.press('Enter');
+      await drawn(page);
+      await drag(page, before, 7);
+      const { marks } = entry<{ rig: { marks: Record<string, number[]> } }>().rig;
+      assert.ok(Math.hypot(...marks.RightForeArm) < inspect().bounds.max[1] / 3, JSON.stringify(marks));
+      await page.getByLabel('Joint').selectOption('Head');
+      assert.ok(gap(await middleOf(), [before[0] + 7, before[1]]) < 2);
+    },
+  ),
 );

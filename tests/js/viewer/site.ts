@@ -56,7 +56,11 @@ export function copyOf({ src, out }: Folders): Folders {
   return copy;
 }
 
-export async function startSite({ out, src }: { out: string; src?: string }, port = 0, flags: string[] = []): Promise<Site> {
+export async function startSite(
+  { out, src }: { out: string; src?: string },
+  port = 0,
+  flags: string[] = [],
+): Promise<Site> {
   const args = ['view', out, ...(src === undefined ? [] : ['--src', src]), '--port', String(port), '--json', ...flags];
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'], timeout: 20 * 60_000 });
   const [closed, stderr] = [once(child, 'close'), text(child.stderr)];

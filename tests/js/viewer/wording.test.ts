@@ -24,7 +24,11 @@ test('a search finds a file by its name, its path or its URL', () => {
     ['MILL package', [3]],
     ['nothing.glb', []],
   ] as const)
-    assert.deepEqual(search(assets, query).map((found) => assets.indexOf(found)), wanted, query);
+    assert.deepEqual(
+      search(assets, query).map((found) => assets.indexOf(found)),
+      wanted,
+      query,
+    );
 });
 
 test('a remedy gives the first setting that it spells out, and nothing of a name in it', () => {
@@ -32,7 +36,10 @@ test('a remedy gives the first setting that it spells out, and nothing of a name
     ['add to shipshape.json: "up": "+Z"; or "up": "+Y" if it is right as it is', [{ path: ['up'], value: '+Z' }]],
     ['give it "height": 1.85 in shipshape.json', [{ path: ['height'], value: 1.85 }]],
     ['add to shipshape.json: "parts": { "a\\": }; b": false }', [{ path: ['parts', 'a": }; b'], value: false }]],
-    ['add to shipshape.json: "assets": { "orc": { "merge": true } }', [{ path: ['assets', 'orc', 'merge'], value: true }]],
+    [
+      'add to shipshape.json: "assets": { "orc": { "merge": true } }',
+      [{ path: ['assets', 'orc', 'merge'], value: true }],
+    ],
     ['raise "maxBytes" or lower "appearance" in shipshape.json', []],
   ] as const)
     assert.deepEqual(changesIn(remedy), wanted);

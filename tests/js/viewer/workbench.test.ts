@@ -96,12 +96,17 @@ test('a character that is dropped with its clips becomes one unit', corpusOnly, 
   const files = readdirSync(pack, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.fbx'));
   return serving(folders, watchFlags, '#/', async (page) => {
     await page.getByText('No assets yet').waitFor();
-    await dropFiles(page, files.map((name) => join(pack, name)));
+    await dropFiles(
+      page,
+      files.map((name) => join(pack, name)),
+    );
     await verdictIs(page, 'passed');
     const [unit, ...others] = readRelease(folders.src, folders.out);
     assert.deepEqual([others, Object.values(entriesIn(folders))], [[], [{ merge: true, rebake: 'auto' }]]);
     assert.ok(unit.sidecar.clips.idle && unit.sidecar.clips.walk);
-    await region(page, 'LOD').getByText(/\d+ kB \+ \d+ kB of clips/).waitFor();
+    await region(page, 'LOD')
+      .getByText(/\d+ kB \+ \d+ kB of clips/)
+      .waitFor();
     assert.match((await region(page, 'LODs').textContent())!, /Shape error [\d.]+% · looks \d+\.\d dB/);
   });
 });
@@ -187,15 +192,18 @@ test('the panes come back after a lost context, and after the server has been aw
   let site = await startSite(folders);
   await browse(tab, site, assetHash('town/cottage'), async (page) => {
     const before = await picturesOf(page);
-    const context = await page.evaluateHandle(
-      () => document.querySelector('canvas')!.getContext('webgl2')!.getExtension('WEBGL_lose_context')!,
+    const context = await page.evaluateHandle(() =>
+      document.querySelector('canvas')!.getContext('webgl2')!.getExtension('WEBGL_lose_context')!,
     );
     await context.evaluate((extension) => extension.loseContext());
     await page.getByText('has taken the graphics away').waitFor();
     await context.evaluate((extension) => extension.restoreContext());
     await page.getByText('has taken the graphics away').waitFor({ state: 'detached' });
     const now = await picturesOf(page);
-    assert.deepEqual(now.map((picture, i) => difference(picture, before[i])), [0, 0]);
+    assert.deepEqual(
+      now.map((picture, i) => difference(picture, before[i])),
+      [0, 0],
+    );
 
     await site.stop();
     await page.keyboard.press(']');

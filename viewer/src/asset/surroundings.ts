@@ -1,4 +1,12 @@
-import { CubeTexture, DataTexture, DataUtils, HalfFloatType, LinearMipmapLinearFilter, MathUtils, Vector3 } from 'three';
+import {
+  CubeTexture,
+  DataTexture,
+  DataUtils,
+  HalfFloatType,
+  LinearMipmapLinearFilter,
+  MathUtils,
+  Vector3,
+} from 'three';
 
 /** Of each face, at each level. Three.js takes the last but one for a roughness of 1. */
 const sides = [64, 32, 16, 8, 4];
@@ -13,14 +21,25 @@ const windows: [Vector3, number][] = [
 const windowSpread = 0.03;
 
 /** The direction of a texel, for each face of a cube map. */
-const faces = (u: number, v: number) => [[-1, -v, -u], [1, -v, u], [-u, 1, v], [-u, -1, -v], [-u, -v, 1], [u, -v, -1]];
+const faces = (u: number, v: number) => [
+  [-1, -v, -u],
+  [1, -v, u],
+  [-u, 1, v],
+  [-u, -1, -v],
+  [-u, -v, 1],
+  [u, -v, -1],
+];
 
 /** The windows are spherical Gaussians, so a blur only widens them by its own `spread`. */
 function radiance(way: Vector3, spread: number): number[] {
   const width = windowSpread + spread;
   const glare = windows.reduce((sum, [at, light]) => sum + light * Math.exp((way.dot(at) - 1) / width), 0);
   const sky = (1 + Math.tanh(way.y / (0.1 + 2 * spread))) / 2;
-  const floorAndSky = [[0.16, 0.44], [0.14, 0.47], [0.12, 0.52]];
+  const floorAndSky = [
+    [0.16, 0.44],
+    [0.14, 0.47],
+    [0.12, 0.52],
+  ];
   return floorAndSky.map(([below, above]) => MathUtils.lerp(below, above, sky) + (glare * windowSpread) / width);
 }
 
@@ -32,7 +51,10 @@ function levelOf(side: number, level: number): CubeTexture {
   for (let i = 0; i < side * side; i++) {
     faces((2 * (i % side) + 1) / side - 1, (2 * Math.floor(i / side) + 1) / side - 1).forEach((direction, face) => {
       const texel = [...radiance(way.fromArray(direction).normalize(), spread), 1];
-      texels[face].set(texel.map((value) => DataUtils.toHalfFloat(value)), 4 * i);
+      texels[face].set(
+        texel.map((value) => DataUtils.toHalfFloat(value)),
+        4 * i,
+      );
     });
   }
   return new CubeTexture(texels.map((data) => new DataTexture(data, side, side)));
