@@ -38,6 +38,10 @@ it('builds, builds again from the cache, and verifies', () => {
   passes('inspect', src);
 });
 
+it('rebakes', () => {
+  passes('build', join(src, 'dense.glb'), '-o', join(folder, 'rebaked'), '--rebake', '--no-cache', '-j', '4');
+});
+
 it('cuts parts free', async () => {
   const machine = await writeMachine(join(folder, 'cart.glb'), { design: 'solid-cart', seed: 1 });
   passes('split', machine.path, '--auto', '--preview', join(folder, 'cut.png'), '-j', '4');
@@ -53,12 +57,13 @@ it('shares a cache in a bucket, syncs, and verifies what is served', async (test
   passes('verify', src, `${minio.url}/threads/models/`, '-j', '4');
 });
 
-it('answers many requests of the viewer at once', async () => {
-  const child = spawn(program, ['view', out, '--src', src, '--port', '0', '--json']);
+it('answers many requests of the viewer at once, while it builds', async () => {
+  const watched = ['--watch', '--textures', 'webp', '--no-cache', '-j', '4'];
+  const child = spawn(program, ['view', out, '--src', src, '--port', '0', '--json', ...watched]);
   const errors = text(child.stderr);
   const { url } = JSON.parse(String((await once(child.stdout, 'data'))[0])) as { url: string };
   const routes = ['gyrocopter', 'knight'].flatMap((id) => [
-    ...['verdict', 'inspect', 'picture', 'status', 'sources'].map((route) => `api/${route}?id=${id}`),
+    ...['verdict', 'inspect', 'picture', 'status', 'sources', 'settings'].map((route) => `api/${route}?id=${id}`),
     `source/${id}.glb`,
   ]);
   const answers = await Promise.allSettled(routes.map((route) => fetch(url + route)));

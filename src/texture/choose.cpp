@@ -27,6 +27,8 @@ constexpr std::array<CodecEstimate, 3> codec_estimates{{{ImageCodec::ktx2_etc1s,
                                                         {ImageCodec::ktx2_fine_etc1s, 0.24, 1.32},
                                                         {ImageCodec::ktx2_uastc, 1.1, 0.1}}};
 
+/// Large codebooks take twice as long as the usual ones. This is for a side of 512.
+constexpr double fine_trial_db = 0.3;
 /// Up to this many ways to ship a LOD's images are all tried.
 constexpr double most_combinations = 5000;
 
@@ -34,6 +36,7 @@ struct Option {
     ImageFormat format;
     std::array<double, 2> errors{};  ///< For each probe.
     double bytes = 0;
+    double trial_db = 0;  ///< What it must promise to gain, to be worth the time that encoding it takes.
     bool is_oversize = false;
     bool is_constant = false;
     std::optional<Blob> file;  ///< Until this is set, the figures are estimates.
@@ -126,6 +129,7 @@ private:
             if (!is_named && image.usual.codec != ImageCodec::ktx2_auto) continue;
             Option& option = options_[index].emplace_back(usual);
             option.format.codec = one.codec;
+            if (one.codec == ImageCodec::ktx2_fine_etc1s) option.trial_db = fine_trial_db * std::sqrt(width * height) / 512;
             option.bytes = 300 + (width * height * one.texel_bytes);
             for (std::size_t i = 0; i < 2; ++i)
                 option.errors[i] =
@@ -175,7 +179,7 @@ private:
             const bool is_worse =
                 !option.is_constant && option.errors[0] > std::max(options_[image][0].errors[0],
                                                                    shares_[image] * mean_squared_error(least_own_db));
-            cost_db += (is_worse ? 1000 : 0) + (option.is_oversize ? 3 : 0);
+            cost_db += (is_worse ? 1000 : 0) + (option.is_oversize ? 3 : 0) + (option.file ? 0 : option.trial_db);
         }
         return cost_db;
     }
