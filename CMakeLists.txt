@@ -32,6 +32,12 @@ list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 shipshape_keep_own_system(library_sources)
 shipshape_set_aside(library_sources listener_source "/serve/listener_native.cpp$")
 shipshape_set_aside(library_sources glue_sources "/src/(commands|package|publish|selftest|serve)/[^/]*$")
+# The sanitizers' checks on Eigen's temporaries make the distance search thirty times slower. Memory is still checked.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,-]*address")
+  shipshape_set_aside(library_sources hot_sources "/src/(geometry/(deviation|hausdorff|surface|bvh|symmetry)|model/pose).cpp$")
+  set_source_files_properties(${hot_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS EIGEN_NO_DEBUG
+    COMPILE_OPTIONS "-O2;-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size")
+endif()
 shipshape_batch(library_sources 72000)
 shipshape_batch(glue_sources 72000)
 # These folders only call the others, and are not worth optimising. They go last, because the linker keeps the first
@@ -39,7 +45,7 @@ shipshape_batch(glue_sources 72000)
 set_source_files_properties(${glue_sources} PROPERTIES COMPILE_OPTIONS ${shipshape_light_optimisation} SKIP_PRECOMPILE_HEADERS ON)
 # It waits for a browser, and its one header takes longer to optimise than any other file.
 set_source_files_properties(${listener_source} PROPERTIES COMPILE_OPTIONS ${shipshape_least_optimisation} SKIP_PRECOMPILE_HEADERS ON)
-add_library(shipshape STATIC ${library_sources} ${glue_sources} ${listener_source})
+add_library(shipshape STATIC ${hot_sources} ${library_sources} ${glue_sources} ${listener_source})
 add_library(shipshape::shipshape ALIAS shipshape)
 target_compile_features(shipshape PUBLIC cxx_std_20)
 target_include_directories(shipshape PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
@@ -71,13 +77,4 @@ endif()
 if(SHIPSHAPE_TESTS)
   enable_testing()
   add_subdirectory(tests)
-endif()
-
-# The sanitizers' checks on Eigen's temporaries make the distance search thirty times slower. Memory is still checked.
-if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,-]*address")
-  set_source_files_properties(
-    src/geometry/deviation.cpp src/geometry/hausdorff.cpp src/geometry/surface.cpp src/geometry/bvh.cpp
-    src/geometry/symmetry.cpp src/model/pose.cpp
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS EIGEN_NO_DEBUG
-    COMPILE_OPTIONS "-O2;-fno-sanitize-address-use-after-scope;-fno-sanitize=null,alignment,vptr,pointer-overflow,object-size")
 endif()

@@ -42,7 +42,7 @@ const timed =
 const speedParts: Part[] = [
   {
     name: 'release',
-    about: 'each --effort and --rebake, beside the latest release',
+    about: 'the default, --rebake and --effort fast, beside the latest release',
     needs: ['released'],
     run: releaseSection,
   },

@@ -45,7 +45,7 @@ may use every core. Neither peer measures anything, nor is their output put toge
 
 const release: Race = {
   title: 'Beside the latest release',
-  contenders: [released, ...['', '--rebake', '--effort fast', '--effort best'].map(shipshape)],
+  contenders: [released, ...['', '--rebake', '--effort fast'].map(shipshape)],
   judged: { surface: false, textures: false },
   caveat: 'Four LODs with KTX2 textures. The release does not measure appearance.',
 };

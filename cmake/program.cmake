@@ -1,8 +1,9 @@
 # How the program is linked on each system.
 if(LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # The linker keeps the first copy of a template that it meets, which must be the library's optimised one.
-  target_link_options(shipshape_cli PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:shipshape>,--no-whole-archive")
+  set(shipshape_library_first "LINKER:--whole-archive,$<TARGET_FILE:shipshape>,--no-whole-archive")
 endif()
+target_link_options(shipshape_cli PRIVATE ${shipshape_library_first})
 
 # Objects, unlike an archive, always win over the system's own functions of these names. A library may not do that to
 # the program that it is linked into.

@@ -12,6 +12,7 @@ target_compile_definitions(shipshape_tests PRIVATE
   SHIPSHAPE_PROGRAM="$<TARGET_FILE:shipshape_cli>" SHIPSHAPE_ROOT="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the library; compiling them optimised would take longer than it saves.
 target_compile_options(shipshape_tests PRIVATE -O0)
+target_link_options(shipshape_tests PRIVATE ${shipshape_library_first})
 target_precompile_headers(shipshape_tests PRIVATE
   <filesystem> <random> <Eigen/Geometry> <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <nlohmann/json.hpp>)
 shipshape_compile_headers_together(shipshape_tests)

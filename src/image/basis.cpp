@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <basisu/encoder/basisu_bc7enc.h>
 #include <basisu/encoder/basisu_comp.h>
 #include <basisu/encoder/basisu_uastc_enc.h>
 #include <basisu/transcoder/basisu_transcoder.h>
@@ -36,9 +37,17 @@ struct BlockHash {
     std::size_t operator()(const Block& block) const { return std::hash<std::string_view>()(text_of(block)); }
 };
 
+/// What `basisu_encoder_init` does, less the tables of the HDR and ASTC encoders, which take 0.15 s in every run.
 void start_basis() {
     static std::once_flag once;
-    std::call_once(once, [] { basisu::basisu_encoder_init(); });
+    std::call_once(once, [] {
+        basisu::detect_sse41();
+        basist::basisu_transcoder_init();
+        basisu::pack_etc1_solid_color_init();
+        basisu::bc7enc_compress_block_init();
+        basisu::interval_timer::init();
+        basisu::g_library_initialized = true;
+    });
 }
 
 basisu::image to_basis(const Pixels& pixels) {

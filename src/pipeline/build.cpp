@@ -97,6 +97,17 @@ Problems with_real_paths(Problems warnings, const Source& source) {
 }
 
 /// Empty when it must be done again.
+/// A flag that says what the settings do already leaves the manifest as it would be without it.
+BuildOptions without_needless_flags(BuildOptions options, const Library& library) {
+    const auto all_have = [&](const auto& flag, const auto& setting) {
+        return std::ranges::all_of(library.sources,
+                                   [&](const Source& source) { return source.settings.*setting == flag; });
+    };
+    if (all_have(options.effort, &Settings::effort)) options.effort.reset();
+    if (all_have(options.target, &Settings::target)) options.target.reset();
+    return options;
+}
+
 std::optional<BuildReport> try_build(const BuildOptions& options, bool is_last_try) {
     const Library library = find_sources(options.source);
     const Publication publication(library, options);
@@ -115,7 +126,7 @@ std::optional<BuildReport> try_build(const BuildOptions& options, bool is_last_t
                        .textures_encoded = context.textures_encoded,
                        .rungs_simplified = context.lods_simplified};
     report.errors = publication.unreachable_folders();
-    Manifest manifest{.flags = record_flags(options)};
+    Manifest manifest{.flags = record_flags(without_needless_flags(options, library))};
     if (!options.shard) manifest.sprites = ship_drawn(library.drawn, options, report);
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
         add_problems(report.differences, outcomes[i].differences, "");

@@ -19,16 +19,16 @@ constexpr std::uint64_t least_bytes = 4'000'000;
 constexpr std::array<std::uint64_t, 7> encoding_microseconds{1'400, 1'300, 1'500, 70, 180, 150, 0};
 
 void add_image(const Blob& start, const Recipe& recipe, CostEstimate& estimate) {
-    if (recipe.textures == Textures::keep && !recipe.sprite) return;
     ImageHeader header{.width = 2048, .height = 2048};
     attempt("", [&] { header = read_image_header(start.view()); });
     const std::uint64_t texels = static_cast<std::uint64_t>(header.width) * header.height;
     estimate.microseconds += texels / 50;
-    estimate.memory_bytes += 7 * texels;
+    // With its mipmaps: to draw, to filter, and with its gutters filled.
+    estimate.memory_bytes += (recipe.textures == Textures::keep ? 6 : 22) * texels;
     for (const Tier& tier : recipe.tiers) {
         const std::uint64_t kept = std::min(texels, static_cast<std::uint64_t>(tier.texture_side) * tier.texture_side);
         estimate.microseconds += kept * encoding_microseconds.at(static_cast<std::size_t>(recipe.textures)) / 1'000;
-        estimate.memory_bytes += 50 * kept;
+        estimate.memory_bytes += 12 * kept;
     }
 }
 
@@ -58,6 +58,12 @@ CostEstimate estimate_cost(const Source& source, const BuildOptions& options) {
             (model.triangles * tiers * (tracks > 0 ? 24 : 8)) + (60 * tracks) + (model.file_bytes / 200);
         estimate.memory_bytes +=
             (model.triangles * (400 + (200 * tiers))) + (model.file_bytes * (2 + tiers)) + (8 * clips.file_bytes);
+        const bool may_rebake = recipe.rebake.value_or(Rebake::never) != Rebake::never;
+        for (const Tier& tier : recipe.tiers) {
+            // The pictures of its source, and the maps that are baked at twice their side.
+            const std::uint64_t pixels = static_cast<std::uint64_t>(tier.size_px()) * tier.size_px();
+            estimate.memory_bytes += pixels * (may_rebake && tier.id < 1024 ? 600 : 150);
+        }
         for (const Blob& start : model.image_starts) add_image(start, recipe, estimate);
         if (!recipe.sprite) return;
         const std::uint64_t pixels =

@@ -51,8 +51,8 @@ inline std::int64_t edge_function(const ScreenVertex& a, const ScreenVertex& b, 
 /// Whether a triangle lies between two rows or two columns of samples, as most of a dense mesh's do.
 inline bool is_between_samples(const ScreenVertex& a, const ScreenVertex& b, const ScreenVertex& c) {
     const auto spans = [](std::int32_t first, std::int32_t second, std::int32_t third) {
-        const std::int32_t low = std::min(std::min(first, second), third) - 1;
-        return static_cast<std::uint32_t>(low ^ std::max(std::max(first, second), third));
+        const std::int32_t low = std::min({first, second, third}) - 1;
+        return static_cast<std::uint32_t>(low ^ std::max({first, second, third}));
     };
     return std::min(spans(a.x, b.x, c.x), spans(a.y, b.y, c.y)) < subsample_grid;
 }

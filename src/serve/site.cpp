@@ -135,7 +135,7 @@ Source Site::asset(const std::string& id) {
                  source_.empty() ? "run shipshape view again with --src" : reload_remedy});
 }
 
-std::string Site::key_of(const Source& asset) {
+std::string Site::key_of(const Source& asset) const {
     Hasher key;
     key.add(source_stamp()).add(stamp_of({asset.model, asset.animations})).add(asset.settings.as_text);
     return key.add(asset.id).hex();

@@ -79,7 +79,7 @@ public:
 
 private:
     SiteLibrary list_sources() const;
-    std::string key_of(const Source& asset);
+    [[nodiscard]] std::string key_of(const Source& asset) const;
 
     Path built_;
     Path source_;

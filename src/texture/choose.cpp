@@ -129,7 +129,8 @@ private:
             if (!is_named && image.usual.codec != ImageCodec::ktx2_auto) continue;
             Option& option = options_[index].emplace_back(usual);
             option.format.codec = one.codec;
-            if (one.codec == ImageCodec::ktx2_fine_etc1s) option.trial_db = fine_trial_db * std::sqrt(width * height) / 512;
+            if (one.codec == ImageCodec::ktx2_fine_etc1s)
+                option.trial_db = fine_trial_db * std::sqrt(width * height) / 512;
             option.bytes = 300 + (width * height * one.texel_bytes);
             for (std::size_t i = 0; i < 2; ++i)
                 option.errors[i] =

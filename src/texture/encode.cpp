@@ -97,7 +97,8 @@ bool ImageEncoder::hurt_by_shared_chroma(const Pixels& pixels, int block) const 
 
 ImageCodec ImageEncoder::usual(ImageCodec codec) const {
     if (codec != ImageCodec::ktx2_auto || is_palette_) return codec;
-    return is_hurt_by_etc1s_ ? ImageCodec::ktx2_uastc : ImageCodec::ktx2_etc1s;
+    // ETC1S is slow at any effort, and at its least it misses bounds that then take more work to meet.
+    return is_hurt_by_etc1s_ || effort_ == Effort::fast ? ImageCodec::ktx2_uastc : ImageCodec::ktx2_etc1s;
 }
 
 Extent ImageEncoder::extent(const ImageFormat& format) const {

@@ -85,6 +85,17 @@ TEST(SurfaceDistance, AgreesWithADenseGridInOnePoseAfterAnother) {
     }
 }
 
+TEST(SurfaceDistance, OnePointOfADenseMeshIsSeenToLeaveInALaterPose) {
+    const auto flat = [](double u, double v) { return Vec3(u, v, 0); };
+    Surface dense = drawn(model_of(sheet(100, 100, flat)));
+    const Surface coarse = drawn(model_of(sheet(2, 2, flat)));
+    const DeviationQuery query{.limit = 0.05, .resolution = 0.01};
+    HausdorffDistance hausdorff;
+    EXPECT_LT(hausdorff.measure(dense, coarse, query).largest, 1e-9);
+    dense.points[dense.points.size() / 3].z() = 0.02;
+    EXPECT_NEAR(hausdorff.measure(dense, coarse, query).largest, 0.02, 1e-6);
+}
+
 TEST(SurfaceDistance, FindsAHoleThatNoVertexIsNearFromEitherSide) {
     const auto strip = [](double from, double width) {
         return sheet(1, 1, [&](double u, double v) { return Vec3(from + width * u, v, 0); });

@@ -31,6 +31,18 @@ Model painted_from_a_palette(const std::function<int(const Vec3& middle)>& cell_
     return model;
 }
 
+// The estimate is far off for pieces that are smaller than a pixel, and the search must not swing past the bound.
+TEST(LodSearch, AHeapOfPebblesEndsNearItsBound) {
+    Primitive heap = ball(Vec3::Zero(), 0.03, 5);
+    for (int i = 1; i < 512; ++i) join(heap, ball(0.1 * Vec3(i & 7, (i >> 3) & 7, i >> 6), 0.03, 5));
+    const Workspace space;
+    space.put("heap.glb", model_of(heap));
+    space.put("shipshape.json", R"({"tiers": [128], "maxTriangles": 10000})");
+    const LodReport lod = build(space.build_options()).assets.at(0).rungs.at(0);
+    EXPECT_TRUE(lod.stopped_short);
+    EXPECT_THAT(lod.appearance.psnr_db, AllOf(Ge(27), Le(27.8)));
+}
+
 TEST(LodColors, EachColourOfAPaletteKeepsItsAreaOnAFlatSide) {
     const Shipped shipped(painted_from_a_palette([](const Vec3& at) {
         const bool is_window = at.y() > 0.5 && at.y() < 0.75 && std::fmod(at.x(), 0.25) > 0.084;

@@ -51,12 +51,6 @@ Model shattered_ball() {
     return shattered(model_of(ball(Vec3::Zero(), 0.5, 18)));
 }
 
-void add_map(Model& model, SlotKind kind, const Pixels& pixels) {
-    model.materials[0].slots.push_back(make_slot(kind, static_cast<int>(model.textures.size())));
-    model.textures.push_back({static_cast<int>(model.images.size())});
-    model.images.push_back({.bytes = Blob(encode_png(pixels))});
-}
-
 std::vector<bool> rebaked_tiers(const Shipped& shipped) {
     std::vector<bool> flags;
     for (const ManifestLod& lod : shipped.workspace.manifest().assets.at("unit").models)

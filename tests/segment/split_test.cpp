@@ -70,6 +70,22 @@ TEST(Split, BothPiecesAreClosedAndTheRotorIsOnItsShaft) {
     EXPECT_THAT(cut.report.warnings, IsEmpty());
 }
 
+TEST(Split, AmongHundredsOfStonesTheRotorIsFoundAndTheRestAreSaidToBeUntried) {
+    std::vector<Primitive> stones;
+    stones.reserve(400);
+    for (int row = 0; row < 20; ++row) {
+        for (int column = 0; column < 20; ++column)
+            stones.push_back(box({1.2 + (0.2 * column), 0.06, 0.2 * row}, Vec3::Constant(0.12)));
+    }
+    const Workspace space;
+    const SplitReport report = split({.source = space.put("unit.glb", loose_helicopter(stones)),
+                                      .output = space.root / "cut.glb",
+                                      .automatic = true});
+    ASSERT_EQ(report.parts.size(), 1U);
+    EXPECT_EQ(report.parts[0].folds, 4);
+    EXPECT_EQ(std::ranges::count(report.warnings, "many-candidates", &Problem::rule), 1);
+}
+
 TEST(Split, AMirroredAndStretchedNodeKeepsItsPictureAndItsCapsFaceOut) {
     Primitive squashed = fused_helicopter();
     for (std::size_t v = 0; v < squashed.vertex_count(); ++v) find(squashed.attributes, "POSITION")->at(v)[1] /= 2;

@@ -83,6 +83,12 @@ int add_material(Model& model, const std::string& name, const Pixels& pixels) {
     return static_cast<int>(model.materials.size()) - 1;
 }
 
+void add_map(Model& model, SlotKind kind, const Pixels& pixels) {
+    model.materials[0].slots.push_back(make_slot(kind, static_cast<int>(model.textures.size())));
+    model.textures.push_back({static_cast<int>(model.images.size())});
+    model.images.push_back({.bytes = Blob(encode_png(pixels))});
+}
+
 void join(Primitive& primitive, const Primitive& more) {
     const auto first = static_cast<std::uint32_t>(primitive.vertex_count());
     for (const std::uint32_t index : more.indices) primitive.indices.push_back(first + index);

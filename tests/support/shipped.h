@@ -41,6 +41,9 @@ Model model_of(Primitive primitive);
 /// Adds a matt material, with `pixels` as its colour if there are any, and returns its index.
 int add_material(Model& model, const std::string& name, const Pixels& pixels = {});
 
+/// To the first material.
+void add_map(Model& model, SlotKind kind, const Pixels& pixels);
+
 /// Appends the vertices and indices of `more`, which has the same attributes.
 void join(Primitive& primitive, const Primitive& more);
 

@@ -40,6 +40,9 @@ function record(): void {
     }
     for (const missile of missiles) {
       known.add(missile);
+      // A frame is several steps, and one who dies in it has left the pose in which it shot.
+      const isNear = (unit: Unit) => unit.socketPosition('muzzle').distanceTo(missile.position) < 0.01;
+      if (units.some((unit) => unit.state === 'death' && isNear(unit))) continue;
       const from = units.flatMap((unit) =>
         Object.entries({
           muzzle: unit.socketPosition('muzzle'),

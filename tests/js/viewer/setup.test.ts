@@ -139,8 +139,11 @@ test('a click gives the team’s colour and a socket on its bone; handles move t
     const placed = await pointerAt(page, bounds, inspect().sockets.badge.origin);
     assert.ok(gap(placed, [chest[0] + 3, chest[1] + 12]) < 1.5, placed.join());
     // Another source is saved in the middle of the drag.
-    const save = () =>
-      Promise.all([page.waitForResponse('**/source/unit.glb'), put(dirname(settingsPath), 'new.glb', cottage)]);
+    const save = () => {
+      const reloaded = page.waitForResponse('**/source/unit.glb');
+      put(dirname(settingsPath), 'new.glb', cottage);
+      return reloaded;
+    };
     await drag(page, placed, 40, save);
     const moved = await pointerAt(page, bounds, inspect().sockets.badge.origin);
     assert.ok(gap(moved, [placed[0] + 40, placed[1]]) < 2 && badge().bone === bone, moved.join());

@@ -14,7 +14,7 @@ import { cottage, rebuiltCottage } from '../package/draft.ts';
 import { assertStatus, shipshape } from '../program.ts';
 import { readJson, readRelease } from '../release.ts';
 import { scratchFolder } from '../run-folder.ts';
-import { assetHash, difference, drawn, dropFiles, paused, picturesOf, press, region, verdictIs } from './panes.ts';
+import { assetHash, difference, dropFiles, paused, picturesOf, press, region, verdictIs } from './panes.ts';
 import { browse, copyOf, eventually, type Folders, openTab, quickFlags, startSite, watchFlags } from './site.ts';
 import { assetOf, build, builtTown, corpusOnly, put } from './yard.ts';
 

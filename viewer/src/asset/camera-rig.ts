@@ -33,11 +33,13 @@ export class CameraRig {
   }
 
   /** Keeps up with a model that has changed. Returns whether that was so much that the camera had to move. */
-  follow(bounds: Box3): boolean {
+  follow(bounds: Box3, holdsStill = false): boolean {
     const [size, before] = [bounds.getSize(new Vector3()), this.#bounds.getSize(new Vector3()).length()];
-    this.#height_m = size.y;
     const shift = bounds.getCenter(new Vector3()).distanceTo(this.#bounds.getCenter(new Vector3()));
-    if (Math.max(shift, Math.abs(size.length() - before)) <= 0.2 * before) return false;
+    const change = Math.max(shift, Math.abs(size.length() - before));
+    if (holdsStill && change <= 0.6 * before) return false;
+    this.#height_m = size.y;
+    if (change <= 0.2 * before) return false;
     this.#bounds = bounds.clone();
     bounds.getCenter(this.#target);
     return true;

@@ -48,6 +48,7 @@ export class Panel {
     const { viewport, playback, versions } = this.#bench;
     this.editor = editor;
     viewport.isEditing = this.#inspector.hidden = editor !== undefined;
+    viewport.holdsCamera = editor?.holdsCamera ?? false;
     viewport.element.classList.toggle('editing', viewport.isEditing);
     const tab = (each?: Editor) => {
       const name = each?.name ?? 'Inspect';

@@ -44,6 +44,7 @@ export class Viewport implements Steered {
   readonly loader: GLTFLoader;
   readonly shows = { difference: false, wireframe: false };
   isEditing = false;
+  holdsCamera = false;
   /** After each frame. */
   onDrawn?: () => void;
   /** A click in the source's pane, with all that its ray meets, the nearest first. */
@@ -142,7 +143,7 @@ export class Viewport implements Steered {
     const { renderer, scene } = this.stage;
     if (!this.#framed || (this.#framed === 'lod' && this.#playback.figures[0])) this.frame();
     const bounds = this.#playback.lead?.bounds;
-    if (bounds && cameraRig.follow(bounds)) this.#ground.fit(bounds);
+    if (bounds && cameraRig.follow(bounds, this.holdsCamera)) this.#ground.fit(bounds);
     const areas = panes.map((pane) => this.areaOf(pane));
     const { z: width, w: height } = areas[0];
     const camera = cameraRig.place(width, height);

@@ -26,6 +26,8 @@ export interface Editor {
   /** It is hidden while another is on show. */
   element: HTMLElement;
   shortcuts: Shortcut[];
+  /** The camera stays where it is, unless the model would leave the picture. */
+  holdsCamera?: boolean;
   /** A click in the source's pane, with all that its ray meets. */
   pick(hits: Intersection[]): void;
   /** The source has changed on disk. */

@@ -31,6 +31,7 @@ function onlyFileOf(files: DroppedFile[]): File {
 export class PackageEditor implements Editor {
   readonly name = 'Edit';
   readonly key = 'E';
+  readonly holdsCamera = true;
   readonly element: HTMLElement;
   readonly shortcuts: Shortcut[] = [
     { keys: ['Ctrl+Z'], does: 'Undo', whileTyping: true, run: () => this.#travel('undo') },
