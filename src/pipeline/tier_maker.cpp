@@ -64,14 +64,14 @@ ChosenImages TierMaker::choose(std::span<const ImageToChoose> images, const Rend
     TextureGoal aim{
         .probes = {&shown},
         .halvings = 1 + std::min(job_.thrift, 2),
-        .keeps_usual = from_.recipe_.effort == Effort::fast && job_.thrift == 0,
+        .is_hurried = from_.recipe_.effort == Effort::fast && job_.thrift == 0,
         .may_resize = !tier_.is_side_chosen && from_.recipe_.textures != Textures::keep,
         .serves_close_ups = job_.place == 0 && job_.thrift == 0,
         .mesh_bytes = 2000 + (triangle_bytes * static_cast<double>(goal_.triangles)),
         .unnoticed_error = mean_squared_error(std::max(goal_.psnr_db, Tier().psnr_db) + unnoticed_margin_db),
         .most_error = texture_error_share * mean_squared_error(goal_.psnr_db),
         .db_per_doubling = std::ldexp(db_per_doubling, job_.thrift)};
-    if (aim.serves_close_ups && !aim.keeps_usual)
+    if (aim.serves_close_ups && !aim.is_hurried)
         aim.probes.push_back(&close_up.emplace(scene, posed, from_.source_.size_m, 2 * goal_.size_px));
     adjust(aim);
     return choose_images(images, aim);
@@ -145,7 +145,7 @@ Lod TierMaker::with_source_uvs() {
         const bool is_short = lod && lod->appearance.psnr_db < tier_.psnr_db;
         const TierImages better = choose_source_images([&](TextureGoal& aim) {
             aim.may_outgrow = is_short;
-            aim.keeps_usual = false;
+            aim.is_hurried = false;
             aim.db_per_doubling /= 2;
             if (insists) aim.most_error = textures.error / 2;
         });
@@ -179,7 +179,7 @@ Lod TierMaker::finish_bake(BakedImages& baked, TierImages kept, const Simplified
             aim.most_error = std::min(std::max(room, 0.1 * allowed), attempt > 1 ? error / 2 : 1);
             if (attempt == 0) return;
             aim.db_per_doubling /= 2;
-            aim.keeps_usual = false;
+            aim.is_hurried = false;
         });
     error = chosen.error;
     Lod lod{tier_, baked.model(), from_.plan_.goals[phase_].triangles, found.error_m / from_.source_.size_m, {}, true};

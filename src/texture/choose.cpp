@@ -61,11 +61,14 @@ public:
         return picks();
     }
 
-    ChosenImages take_usual() {
-        parallel_for(images_.size(), [&](std::size_t image) {
-            const ImageToChoose& own = images_[image];
-            realise(image, options_[image].emplace_back(
-                               ImageFormat{own.usual.longest_side, own.encoder->usual(own.usual.codec)}));
+    ChosenImages take_usual(bool halves) {
+        parallel_for(images_.size(), [&](std::size_t index) {
+            const ImageToChoose& image = images_[index];
+            ImageFormat format{image.usual.longest_side, image.encoder->usual(image.usual.codec)};
+            const auto [width, height] = image.encoder->extent(format);
+            if (halves && !image.encoder->is_palette() && std::max(width, height) >= 256)
+                format.longest_side = std::max(width, height) / 8 * 4;
+            realise(index, options_[index].emplace_back(format));
         });
         return picks();
     }
@@ -236,8 +239,10 @@ private:
 }  // namespace
 
 ChosenImages choose_images(std::span<const ImageToChoose> images, const TextureGoal& goal) {
-    if (goal.keeps_usual) {
-        if (ChosenImages usual = ImageChooser(images, goal).take_usual(); usual.error <= goal.most_error) return usual;
+    for (const bool halves : {true, false}) {
+        if (!goal.is_hurried || (halves && !goal.may_resize)) continue;
+        if (ChosenImages usual = ImageChooser(images, goal).take_usual(halves); usual.error <= goal.most_error)
+            return usual;
     }
     return ImageChooser(images, goal).choose();
 }

@@ -20,9 +20,10 @@ struct ImageToChoose {
 
 struct TextureGoal {
     std::vector<const TextureProbe*>
-        probes;                ///< At the size at which the LOD is shown; and for the best, at twice that.
-    int halvings = 1;          ///< How many smaller sizes are tried.
-    bool keeps_usual = false;  ///< No other format is tried, unless that breaks `most_error`.
+        probes;        ///< At the size at which the LOD is shown; and for the best, at twice that.
+    int halvings = 1;  ///< How many smaller sizes are tried.
+    bool is_hurried =
+        false;  ///< The usual codecs are taken, at half the side or else the whole, if within `most_error`.
     bool may_resize = true;
     bool may_outgrow = true;  ///< Their tier, to hold `most_error`.
     bool serves_close_ups = false;
