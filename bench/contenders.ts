@@ -2,14 +2,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { NodeIO } from '@gltf-transform/core';
-import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { KHR_DF_MODEL_UASTC, KHR_DF_TRANSFER_SRGB, read as readKtx2 } from 'ktx-parse';
-import { MeshoptDecoder } from 'meshoptimizer/decoder';
 
 import { checkout, gltfpackScript, gltfTransformScript, program } from '../tests/js/locations.ts';
-import { selfContainedGlb } from '../tests/js/oracle/load.ts';
 import { readRelease } from '../tests/js/release.ts';
+import { readDocument, writeDocument } from './documents.ts';
 import { productsIn } from './products.ts';
 import type { Contender, Job } from './race.ts';
 import { decode, imagesIn, isKtx2 } from './texels.ts';
@@ -81,7 +78,7 @@ const basisu: Contender = {
   label: '`basisu -mipmap -resample W H`, once a tier',
   async commands({ model, out, ours }) {
     const images = imagesIn(model);
-    const originals = await readOriginals(images);
+    const originals = await readOriginals(model);
     const paths = images.map((image, i) => {
       const path = join(folderIn(out, 'source'), `${i}.${image[0] === 0xff ? 'jpg' : 'png'}`);
       writeFileSync(path, image);
@@ -111,14 +108,11 @@ const basisu: Contender = {
 export const gltfpackAndBasisu: Contender = {
   label: 'Native `gltfpack` and `basisu`, once a tier',
   async commands(job) {
-    const io = new NodeIO()
-      .registerExtensions(ALL_EXTENSIONS)
-      .registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
-    const document = await io.readBinary(await selfContainedGlb(job.model));
+    const document = await readDocument(job.model);
     document.disposeExtension('EXT_meshopt_compression');
     for (const texture of document.getRoot().listTextures()) texture.dispose();
     const model = join(folderIn(job.out, 'source/bare'), 'model.glb');
-    await io.write(model, document);
+    await writeDocument(model, document);
     const packs = await nativeGltfpack.commands({ ...job, model });
     return [...packs.map((command) => [...command, '-kv']), ...(await basisu.commands(job))];
   },

@@ -62,7 +62,7 @@ async function runOnce({ label, commands }: Contender, job: Job): Promise<Usage>
 
 /** Only the textures that every contender wrote count, since a tool may turn a plain one into a factor. */
 async function textureLosses(model: string, outputs: Product[][]): Promise<Loss[][]> {
-  const originals = await readOriginals(imagesIn(model));
+  const originals = await readOriginals(model);
   const found: Map<string, Loss>[] = [];
   for (const products of outputs) {
     const losses = new Map<string, Loss>();

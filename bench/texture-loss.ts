@@ -1,8 +1,9 @@
 // What encoding cost a texture, whichever tool wrote it and whichever filter that tool shrinks with.
 import sharp from 'sharp';
 
-import { decode, type Texels } from './texels.ts';
+import { decode, imagesIn, type Texels } from './texels.ts';
 import { sum } from './usage.ts';
+import { clearUncovered } from './uv-cover.ts';
 
 export interface Loss {
   /** In eight-bit steps, summed over `samples` values of red, green and blue. */
@@ -74,8 +75,9 @@ function difference(a: ArrayLike<number>, b: ArrayLike<number>, mask: ArrayLike<
   return { squares, samples };
 }
 
-export async function readOriginals(images: Buffer[]): Promise<Originals> {
-  const originals = await Promise.all(images.map(decode));
+export async function readOriginals(model: string): Promise<Originals> {
+  const originals = await Promise.all(imagesIn(model).map(decode));
+  await clearUncovered(model, originals);
   const thumbnailOf = (texels: Texels): Float32Array => areaMeans(texels, thumbnailSide, thumbnailSide, steps);
   const thumbnails = originals.map(thumbnailOf);
   const references = new Map<string, ArrayLike<number>[]>();
@@ -83,8 +85,8 @@ export async function readOriginals(images: Buffer[]): Promise<Originals> {
     indexOf(copy) {
       const own = thumbnailOf(copy);
       const distances = thumbnails.map((thumbnail) => {
-        const { squares, samples } = difference(thumbnail, own, own);
-        return samples > 0 ? squares : sum(Array.from(own, (value, i) => (value - thumbnail[i]) ** 2));
+        const weights = Array.from(own, (_, i) => (i % 4 === 3 ? 0 : (own[i | 3] * thumbnail[i | 3]) ** 2 + 1));
+        return sum(weights.map((weight, i) => weight * (own[i] - thumbnail[i]) ** 2)) / sum(weights);
       });
       return distances.indexOf(Math.min(...distances));
     },
