@@ -54,10 +54,10 @@ const finishes = {
 export function finish(name: keyof typeof finishes, shape: BufferGeometry): BufferGeometry {
   const { top, bottom } = finishes[name];
   const uv = shape.getAttribute('uv');
-  // Steel is on thin tubes, which would otherwise sample mips so small that the neighbouring strips bleed in.
-  const spread = name === 'steel' ? 0.05 : 1;
+  // Blades and tubes are thin, and would otherwise sample mips so small that the neighbouring strips bleed in.
+  const spread = name === 'steel' ? [0.05, 0.05] : name === 'blade' ? [0.01, 1] : [1, 1];
   for (let i = 0; i < uv.count; i++) {
-    const [u, v] = [uv.getX(i), uv.getY(i)].map((value) => MathUtils.lerp(0.5, value, spread));
+    const [u, v] = [uv.getX(i), uv.getY(i)].map((value, axis) => MathUtils.lerp(0.5, value, spread[axis]));
     uv.setXY(i, u, MathUtils.lerp(top + gutter, bottom - gutter, v) / side);
   }
   return shape;
