@@ -53,8 +53,8 @@ Model shattered_ball() {
 
 std::vector<bool> rebaked_tiers(const Shipped& shipped) {
     std::vector<bool> flags;
-    for (const ManifestLod& lod : shipped.workspace.manifest().assets.at("unit").models)
-        flags.push_back(lod.is_rebaked);
+    const Manifest manifest = shipped.workspace.manifest();
+    for (const ManifestLod& lod : manifest.assets.at("unit").models) flags.push_back(lod.is_rebaked);
     return flags;
 }
 
