@@ -96,7 +96,6 @@ Problems with_real_paths(Problems warnings, const Source& source) {
     return warnings;
 }
 
-/// Empty when it must be done again.
 /// A flag that says what the settings do already leaves the manifest as it would be without it.
 BuildOptions without_needless_flags(BuildOptions options, const Library& library) {
     const auto all_have = [&](const auto& flag, const auto& setting) {
@@ -108,6 +107,7 @@ BuildOptions without_needless_flags(BuildOptions options, const Library& library
     return options;
 }
 
+/// Empty when it must be done again.
 std::optional<BuildReport> try_build(const BuildOptions& options, bool is_last_try) {
     const Library library = find_sources(options.source);
     const Publication publication(library, options);

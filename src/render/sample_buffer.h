@@ -6,7 +6,7 @@ namespace shipshape {
 
 /// One sample of a triangle, before its material's factors are applied. Vectors are the camera's, on the side that
 /// shows.
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing what is not read would cost a tenth of a picture.
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): one is made for each sample, and not all of it is read.
 struct Fragment {
     std::array<Texel, Shading::input_count> texels;  ///< Only of the inputs that have a texture.
     Float4 normal;
