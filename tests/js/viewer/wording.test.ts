@@ -2,8 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
+import { warningsOf } from '../../../viewer/src/asset/findings.ts';
 import { search } from '../../../viewer/src/gallery/search.ts';
-import { changesIn } from '../../../viewer/src/setup/remedies.ts';
+import type { Inspection } from '../../../viewer/src/server.ts';
+import { changesIn, fixOf } from '../../../viewer/src/setup/remedies.ts';
 
 test('a search finds a file by its name, its path or its URL', () => {
   const assets = [
@@ -43,4 +45,19 @@ test('a remedy gives the first setting that it spells out, and nothing of a name
     ['raise "maxBytes" or lower "appearance" in shipshape.json', []],
   ] as const)
     assert.deepEqual(changesIn(remedy), wanted);
+});
+
+test('a few clips with no state are a warning each, and many are one, with its button', () => {
+  const warningsFor = (names: string) => {
+    const unsettledClips = names.split(' ').map((name) => ({ name, reason: 'why', setting: '' }));
+    return warningsOf(undefined, { unsettledClips } as Inspection);
+  };
+  assert.deepEqual(
+    warningsFor('Sit Lie').map(({ message }) => message),
+    ['Sit: why', 'Lie: why'],
+  );
+  assert.deepEqual(
+    warningsFor('Sit Lie Wave Cheer').map((warning) => [warning.message, fixOf(warning)?.caption]),
+    [['4 clips have no sure state: Sit, Lie, Wave, Cheer', 'Choose states…']],
+  );
 });

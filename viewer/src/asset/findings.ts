@@ -18,13 +18,17 @@ export const failureSection = (verdict: Verdict | undefined, errors: Problem[], 
   return failures.length > 0 && section('Failures', problemList(failures, 'bad', fixOf));
 };
 
+/** A pack can have dozens that no game state needs, and those are one warning. */
+function clipWarnings(clips: Inspection['unsettledClips']): Problem[] {
+  const warning = (message: string, remedy: string) => ({ file: '', rule: 'unsettled-clip', message, remedy });
+  if (clips.length <= 3)
+    return clips.map(({ name, reason, setting }) => warning(`${name}: ${reason}`, `add to shipshape.json: ${setting}`));
+  const names = clips.map(({ name }) => name).join(', ');
+  return [warning(`${clips.length} clips have no sure state: ${names}`, 'give a state to those that your game needs')];
+}
+
 export function warningsOf(verdict?: Verdict, inspection?: Inspection): Problem[] {
-  const unsettled = (inspection?.unsettledClips ?? []).map(({ name, reason, setting }) => ({
-    file: '',
-    rule: 'unsettled-clip',
-    message: `${name}: ${reason}`,
-    remedy: `add to shipshape.json: ${setting}`,
-  }));
+  const unsettled = clipWarnings(inspection?.unsettledClips ?? []);
   return distinct([...(verdict?.warnings ?? []), ...(inspection?.warnings ?? []), ...unsettled]);
 }
 

@@ -31,7 +31,7 @@ export type Fix = { caption: string } & ({ changes: SettingChange[] } | { tool: 
 const chosen = new Map<string, Fix>([
   ['tiny', { caption: 'Give it a height…', tool: 'Stance' }],
   ['missing-clips', { caption: 'Give clips their states…', tool: 'Clips' }],
-  ['unsettled-clip', { caption: 'Give it a state…', tool: 'Clips' }],
+  ['unsettled-clip', { caption: 'Choose states…', tool: 'Clips' }],
   ['attachment-size', { caption: 'Scale it…', tool: 'Weapons' }],
   ['rig-unsure', { caption: 'Mark the joints…', tool: 'Rig' }],
   ['would-gain-by-rebaking', { caption: 'Rebake it', changes: [{ path: ['rebake'], value: 'auto' }] }],
