@@ -40,6 +40,9 @@ std::shared_ptr<void> start_thread(std::function<void()> work);
 /// Unpredictable, and so never for anything that reaches a built file.
 std::uint32_t random_bits();
 
+/// Gives freed memory back to the system, where the allocator would keep it for the thread that had it.
+void release_free_memory();
+
 /// Sets what a program, but not a library, may set for its whole process.
 void configure_process();
 

@@ -44,6 +44,8 @@ std::shared_ptr<void> start_thread(std::function<void()> work) {
     return {nullptr, [thread](void*) { thread->join(); }};
 }
 
+void release_free_memory() {}
+
 void configure_process() {}
 
 }  // namespace shipshape

@@ -49,6 +49,12 @@ std::shared_ptr<void> start_thread(std::function<void()> work) {
     return {nullptr, [thread, kept](void*) { pthread_join(thread, nullptr); }};
 }
 
+void release_free_memory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 void configure_process() {
 #ifdef __GLIBC__
     // By default each large buffer goes back to the system, and the next one faults every page in again.

@@ -25,6 +25,8 @@ std::shared_ptr<void> start_thread(std::function<void()> work) {
     return {nullptr, [thread](void*) { thread->join(); }};
 }
 
+void release_free_memory() {}
+
 void configure_process() {
     // An empty drive, or a child that crashes, would otherwise wait for a click in a dialog.
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);

@@ -150,8 +150,13 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 
 void for_each_asset(const std::vector<std::uint64_t>& weights, std::uint64_t budget,
                     const std::function<void(std::size_t)>& work) {
-    if (!weights.empty())
-        Pool::current().run({.work = work, .count = weights.size(), .weights = weights, .budget = budget});
+    if (weights.empty()) return;
+    const std::function<void(std::size_t)> work_and_release = [&](std::size_t i) {
+        work(i);
+        // Pages cost time to get again, so they are kept where the budget has room for them.
+        if (weights[i] > budget / 16) release_free_memory();
+    };
+    Pool::current().run({.work = work_and_release, .count = weights.size(), .weights = weights, .budget = budget});
 }
 
 void for_each_asset(std::size_t count, const std::function<void(std::size_t)>& work) {
