@@ -13,9 +13,8 @@ if(CMAKE_SCRIPT_MODE_FILE)
 endif()
 
 file(GLOB_RECURSE fingerprinted CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*)
-# Only released programs are tested to give the same bytes as one another. Those for macOS have not been, and Arm's
-# scores of appearance can differ.
-if(SHIPSHAPE_RELEASE AND NOT APPLE AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+# Only released programs are tested to give the same bytes as one another. Those for macOS have not been.
+if(SHIPSHAPE_RELEASE AND NOT APPLE)
   set(versions "${shipshape_libraries_hash}")
 else()
   cmake_path(GET SHIPSHAPE_AOM FILENAME aom)

@@ -72,6 +72,8 @@ endif()
 library(meshes godot/thirdparty FILES meshoptimizer/*.cpp xatlas/xatlas.cpp misc/mikktspace.c ufbx/ufbx.c
   FLAGS -DXA_MULTITHREADED=0 -DUFBX_NO_STDIO -DUFBX_NO_SUBDIVISION -DUFBX_NO_TESSELLATION -DUFBX_NO_GEOMETRY_CACHE
         -DUFBX_NO_SCENE_EVALUATION -DUFBX_NO_SKINNING_EVALUATION)
+# Its vector code for Arm fuses multiplies with adds, so a decoded normal would depend on the processor.
+set_source_files_properties("${SOURCES}/godot/thirdparty/meshoptimizer/vertexfilter.cpp" PROPERTIES COMPILE_DEFINITIONS MESHOPTIMIZER_NO_SIMD)
 library(qhull qhull FILES src/libqhull_r/*.c INCLUDE src)
 headers(. godot/thirdparty/meshoptimizer/meshoptimizer.h godot/thirdparty/misc godot/thirdparty/ufbx godot/thirdparty/xatlas
           qhull/src/libqhull_r draco/src/draco)

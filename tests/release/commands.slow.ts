@@ -46,8 +46,8 @@ for (const program of programs) {
       assertStatus(outcome, 0);
       return JSON.parse(outcome.stdout) as Report;
     }
-    // The programs for macOS and Arm keep caches of their own until they have been seen to give the same bytes.
-    const sharesCache = !/^macos|arm64$/.test(program.name);
+    // The programs for macOS keep caches of their own until they have been seen to give the same bytes.
+    const sharesCache = !program.name.startsWith('macos');
 
     before(async () => {
       cpSync(examplesFolder, join(home, source), { recursive: true });
